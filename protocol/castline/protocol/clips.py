@@ -1,0 +1,109 @@
+"""ActiveClip: what a layer plays, as a function of its controller's clock."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from math import floor
+from typing import Any
+
+from castline.protocol.clock import EPSILON, Clock
+from castline.protocol.events import plain_number
+
+
+def shown_time(seconds: float) -> float:
+    return plain_number(round(seconds, 6)) if seconds else 0
+
+
+@dataclass(frozen=True, slots=True)
+class Clip:
+    name: str
+    length: float
+    loop: bool
+    speed: float
+
+    def position(self, time: float) -> float:
+        if not self.loop:
+            return min(time, self.length)
+        return max(0.0, time - floor((time + EPSILON) / self.length) * self.length)
+
+
+class ActiveClip:
+    __slots__ = ("clip", "entered", "offset", "previous", "previous_offset", "duration", "transition", "source")
+
+    def __init__(self) -> None:
+        self.clip: Clip | None = None
+        self.entered = 0.0  # on the controller's clock
+        self.offset = 0.0  # the clip's time at that moment
+        self.previous: Clip | None = None
+        self.previous_offset = 0.0
+        self.duration = 0.0
+        self.transition: str | None = None
+        self.source: str | None = None
+
+    def time(self, now: float) -> float:
+        """The clip's time, neither wrapped nor held."""
+        return self.offset + (now - self.entered) * self.clip.speed if self.clip else 0.0
+
+    def is_blending(self, now: float) -> bool:
+        return now - self.entered + EPSILON < self.duration
+
+    def enter(
+        self, clip: Clip | None, now: float, offset: float, duration: float, transition: str | None, source: str | None
+    ) -> None:
+        self.previous_offset = self.time(now)
+        self.previous = self.clip
+        self.clip = clip
+        self.entered = now
+        self.offset = offset
+        self.duration = duration if clip and self.previous else 0.0
+        self.transition = transition
+        self.source = source
+
+    def fields(self, now: float) -> dict[str, Any]:
+        clip, previous = self.clip, self.previous
+        blending = self.is_blending(now)
+        elapsed = now - self.entered if blending else self.duration
+        return {
+            "actionclip": clip.name if clip else None,
+            "playback_time": shown_time(clip.position(self.time(now))) if clip else 0,
+            "previous": previous.name if previous else None,
+            "previous_time": (
+                shown_time(previous.position(self.previous_offset + elapsed * previous.speed)) if previous else 0
+            ),
+            "transition": self.transition if blending else None,
+            "transition_source": self.source if blending else None,
+            "transition_duration": self.duration if blending else 0,
+            "blend_time": shown_time(elapsed) if blending else 0,
+            "blend": shown_time(elapsed / self.duration) if blending else 1,
+        }
+
+    def restore(self, fields: Mapping[str, Any], now: float, clips: Mapping[str, Clip]) -> None:
+        """The inverse of `fields`, for a client."""
+        elapsed = fields["blend_time"]
+        self.clip = clips.get(fields["actionclip"])
+        self.previous = clips.get(fields["previous"])
+        self.entered = now - elapsed
+        self.offset = fields["playback_time"] - elapsed * self.clip.speed if self.clip else 0.0
+        self.previous_offset = fields["previous_time"] - elapsed * self.previous.speed if self.previous else 0.0
+        self.duration = fields["transition_duration"]
+        self.transition = fields["transition"]
+        self.source = fields["transition_source"]
+
+
+def controller_state(
+    uid: int, asset: str | None, clock: Clock, layers: list[tuple[str, float, ActiveClip]], tick: int
+) -> dict[str, Any]:
+    """A controller at the end of `tick`, from each layer's name, weight and ActiveClip."""
+    synced = clock.last_sync(tick)
+    now = clock.time_at(synced)
+    return {
+        "uid": uid,
+        "asset": asset,
+        "fps": clock.fps,
+        "speed": plain_number(clock.speed),
+        "enabled": clock.enabled,
+        "terminated": bool(layers) and all(active.clip is None for _, _, active in layers),
+        "sync_time": shown_time(synced / clock.tick_rate),
+        "layers": [
+            {"layer": name, "weight": plain_number(weight), **active.fields(now)} for name, weight, active in layers
+        ],
+    }

@@ -1,0 +1,1 @@
+"""The game file: reading, checking, and compiling it into what runs."""

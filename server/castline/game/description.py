@@ -1,0 +1,75 @@
+"""What clients are told of a game. It holds no rules: every deadline comes from the server."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from castline.game.specs import Game, Kind, LayerSpec
+from castline.protocol.clips import shown_time
+from castline.protocol.packing import Names
+
+
+def describe(game: Game) -> dict[str, Any]:
+    return {
+        "name": game.name,
+        "tick_rate": game.tick_rate,
+        "player": game.player.name,
+        "channels": list(game.channels),
+        "bindings": game.bindings,
+        "kinds": {name: _kind(kind) for name, kind in game.kinds.items()},
+        "skills": {
+            name: {
+                "name": skill.name,
+                "icon": skill.icon,
+                "description": skill.description,
+                "states": [{"id": state.id, "occupies": list(state.occupies)} for state in skill.states],
+            }
+            for name, skill in game.skills.items()
+        },
+        "controllers": {
+            name: {"layers": [_layer(layer) for layer in asset.layers]} for name, asset in game.assets.items()
+        },
+        "names": _names(game),
+    }
+
+
+def _kind(kind: Kind) -> dict[str, Any]:
+    slots = sorted((slot, action.name) for action in kind.actions for slot in action.slots)
+    return {
+        "actions": {action.name: {"inputs": list(action.inputs)} for action in kind.actions},
+        "keys": {skill: action.name for action in kind.actions for skill in action.keys},
+        "slots": [action for _, action in slots],
+        "buttons": list(kind.buttons),
+    }
+
+
+def _layer(layer: LayerSpec) -> dict[str, Any]:
+    clips = {name: {"length": clip.length, "loop": clip.loop, "speed": clip.speed} for name, clip in layer.clips.items()}
+    return {"name": layer.name, "weight": layer.weight, "clips": clips}
+
+
+def _names(game: Game) -> Names:
+    """The tables that packed ticks index."""
+    states = [state for skill in game.skills.values() for state in skill.states]
+    layers = [layer for asset in game.assets.values() for layer in asset.layers]
+    controllers = _once(controller.name for kind in game.kinds.values() for controller in kind.controllers)
+    layer_names = _once(layer.name for layer in layers)
+    transitions = [it for layer in layers for group in (layer.from_any, *layer.from_clip.values()) for it in group]
+    fades = [0.0, *(state.animation.fade for state in states if state.animation)]
+    blends: list[tuple[str | None, str | None, float, float]] = [(None, None, fade, 0) for fade in fades]
+    for it in transitions:
+        name, source = (it.name, it.source) if it.duration else (None, None)
+        blends.append((name, source, it.duration, shown_time(it.offset)))
+    return {
+        "actions": _once(action.name for kind in game.kinds.values() for action in kind.actions),
+        "stats": list(game.readers),
+        "channels": list(game.channels),
+        "skills": list(game.skills),
+        "states": [[state.skill, state.id] for state in states],
+        "layers": [[controller, layer] for controller in controllers for layer in layer_names],
+        "clips": _once(clip for layer in layers for clip in layer.clips),
+        "blends": [list(blend) for blend in _once(blends)],
+    }
+
+
+def _once(names: Iterable[Any]) -> list[Any]:
+    return list(dict.fromkeys(names))

@@ -1,0 +1,239 @@
+"""Reads YAML 1.2 into plain data that remembers its lines.
+
+It is built from the parser's events so that size and depth are refused as they are met, before anything recurses.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal, NoReturn
+
+from ruamel.yaml import YAML, events
+from ruamel.yaml.error import MarkedYAMLError, YAMLError
+from ruamel.yaml.reader import ReaderError
+
+from castline.game.problems import FileError, Problem, quote, suggest
+from castline.protocol import limits
+
+Location = Sequence[str | int]
+
+_WORDS = {
+    **dict.fromkeys(("", "~", "null", "Null", "NULL")),
+    **dict.fromkeys(("true", "True", "TRUE"), True),
+    **dict.fromkeys(("false", "False", "FALSE"), False),
+}
+_WHOLE = re.compile(r"[-+]?[0-9]{1,30}")
+_OTHER_BASE = re.compile(r"0x[0-9a-fA-F]{1,30}|0o[0-7]{1,30}")
+_FRACTION = re.compile(r"[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?")
+_NOT_FINITE = re.compile(r"[-+]?\.(inf|Inf|INF)|\.(nan|NaN|NAN)")
+_CORE_TAG = "tag:yaml.org,2002:"
+_CORE_TAGS = {_CORE_TAG + name for name in ("str", "int", "float", "bool", "null", "map", "seq")}
+
+
+class _Map(dict[str, Any]):
+    lines: dict[str, int]
+
+
+class _List(list[Any]):
+    lines: list[int]
+
+
+@dataclass(slots=True)
+class Document:
+    path: Path
+    data: Any
+    # Faults that did not stop the reading, such as a repeated key.
+    problems: list[Problem] = field(default_factory=list)
+    first_line: int = 1
+
+    def line_of(self, location: Location) -> int:
+        """The line of the deepest part of `location` that the file has."""
+        line, node = self.first_line, self.data
+        for part in location:
+            if isinstance(node, _Map) and isinstance(part, str) and part in node:
+                line, node = node.lines[part], node[part]
+            elif isinstance(node, _List) and isinstance(part, int) and part < len(node):
+                line, node = node.lines[part], node[part]
+            else:
+                break
+        return line
+
+    def problem(self, location: Location, message: str, severity: Literal["error", "warning"] = "error") -> Problem:
+        where = format_location(location)
+        return Problem(str(self.path), self.line_of(location), f"{where}: {message}" if where else message, severity)
+
+    def section(self, key: str) -> "Document":
+        return Document(self.path, self.data[key], first_line=self.line_of([key]))
+
+
+def format_location(location: Location) -> str:
+    parts = (
+        f"[{part}]" if isinstance(part, int) else f".{part if part.isprintable() and len(part) < 80 else quote(part)}"
+        for part in location
+        if part != "[key]"
+    )
+    return "".join(parts).removeprefix(".")
+
+
+def read_document(path: Path) -> Document:
+    try:
+        with path.open("rb") as file:
+            source = file.read(limits.FILE_BYTES + 1)
+    except OSError as error:
+        raise FileError([Problem(str(path), None, f"cannot be read: {error.strerror}")]) from None
+    if len(source) > limits.FILE_BYTES:
+        raise FileError([Problem(str(path), None, f"is over the limit of {limits.FILE_BYTES:,} bytes")])
+    try:
+        return _Builder(path, YAML(typ="safe", pure=True).parse(source)).build()
+    except (YAMLError, ValueError, OverflowError, AssertionError) as error:
+        raise FileError([_syntax_problem(path, source, error)]) from None
+
+
+def _syntax_problem(path: Path, source: bytes, error: Exception) -> Problem:
+    if isinstance(error, ReaderError):
+        line = source.count(b"\n", 0, error.position) + 1
+        return Problem(str(path), line, f"is not UTF-8 text ({error.reason}); save it as UTF-8")
+    if not isinstance(error, MarkedYAMLError) or error.problem_mark is None:
+        return Problem(str(path), None, f"is not YAML 1.2: {error}")
+    line = error.problem_mark.line + 1
+    if re.search(rb"^<<<<<<< ", source, re.MULTILINE):
+        return Problem(str(path), line, "has a merge conflict that was never resolved")
+    if "'\\t'" in str(error.problem):
+        return Problem(str(path), line, "has a tab where YAML takes only spaces; indent with spaces")
+    message = f"is not valid YAML: {error.problem}"
+    if error.context and error.context_mark:
+        message += f", {error.context} that starts on line {error.context_mark.line + 1}"
+    return Problem(str(path), line, message)
+
+
+class _Builder:
+    def __init__(self, path: Path, stream: Iterator[Any]) -> None:
+        self._path = path
+        self._stream = stream
+        self._problems: list[Problem] = []
+        self._anchors: dict[str, tuple[Any, int, int]] = {}  # name -> value, size, height
+        self._size = 0
+        self._deepest = 0
+
+    def build(self) -> Document:
+        document: Document | None = None
+        for event in self._stream:
+            if not isinstance(event, events.NodeEvent) or (data := self._node(event, 0)) is None:
+                continue
+            if document is not None:
+                self._stop(event, "has a second YAML document; keep one to a file")
+            document = Document(self._path, data, self._problems, _line(event))
+        if document is None:
+            raise FileError([Problem(str(self._path), 1, "is empty")])
+        return document
+
+    def _node(self, event: Any, depth: int) -> Any:
+        if isinstance(event, events.AliasEvent):
+            if event.anchor not in self._anchors:
+                hint = suggest(event.anchor, self._anchors)
+                self._stop(event, f"the alias *{event.anchor} has no complete anchor above it; {hint}")
+            value, size, height = self._anchors[event.anchor]
+            self._count(event, size, depth + height)
+            return value
+        if event.tag not in (None, "!") and str(event.tag) not in _CORE_TAGS:
+            self._stop(event, f"the tag {quote(str(event.tag))} has no meaning here; for negation write 'not'")
+        size_before, deepest_before, self._deepest = self._size, self._deepest, depth
+        self._count(event, 1, depth)
+        if isinstance(event, events.ScalarEvent):
+            value = _scalar(event)
+        elif isinstance(event, events.SequenceStartEvent):
+            value = self._list(depth + 1)
+        else:
+            value = self._map(depth + 1)
+        if event.anchor:
+            self._anchors[event.anchor] = value, self._size - size_before, self._deepest - depth
+        self._deepest = max(self._deepest, deepest_before)
+        return value
+
+    def _count(self, event: Any, size: int, depth: int) -> None:
+        self._size += size
+        self._deepest = max(self._deepest, depth)
+        if self._size > limits.FILE_VALUES:
+            self._stop(event, f"is over the limit of {limits.FILE_VALUES:,} values, with its aliases written out")
+        if depth > limits.FILE_DEPTH:
+            self._stop(event, f"is nested deeper than the limit of {limits.FILE_DEPTH} levels")
+
+    def _list(self, depth: int) -> _List:
+        items = _List()
+        items.lines = []
+        while not isinstance(event := next(self._stream), events.SequenceEndEvent):
+            items.append(self._node(event, depth))
+            items.lines.append(_line(event))
+        return items
+
+    def _map(self, depth: int) -> _Map:
+        entries = _Map()
+        entries.lines = {}
+        written: dict[str, int] = {}
+        before: Any = None
+        while not isinstance(event := next(self._stream), events.MappingEndEvent):
+            if not isinstance(event, events.ScalarEvent):
+                self._stop(event, "a key must be a name, not a list, a map or an alias")
+            key, value_event = _text(event), next(self._stream)
+            value = self._node(value_event, depth)
+            if key == "<<" and not event.style:
+                self._merge(event, entries, value)
+            elif value is None and _is_decimal_comma(before, event):
+                self._note(event, f"{before.value},{key} has a decimal comma; write {before.value}.{key}")
+            elif key in written:
+                self._note(event, f"the key {quote(key)} is repeated; it is also on line {written[key]}")
+            else:
+                entries[key] = value
+                entries.lines[key] = written[key] = _line(event)
+            before = value_event
+        return entries
+
+    def _merge(self, event: Any, entries: _Map, sources: Any) -> None:
+        for source in sources if isinstance(sources, list) else [sources]:
+            if not isinstance(source, _Map):
+                self._stop(event, "'<<' merges only maps")
+            for key, value in source.items():
+                entries.setdefault(key, value)
+                entries.lines.setdefault(key, source.lines[key])
+
+    def _note(self, event: Any, message: str) -> None:
+        self._problems.append(Problem(str(self._path), _line(event), message))
+
+    def _stop(self, event: Any, message: str) -> NoReturn:
+        self._note(event, message)
+        raise FileError(self._problems)
+
+
+def _line(event: Any) -> int:
+    return int(event.start_mark.line) + 1
+
+
+def _text(event: Any) -> str:
+    # JSON writes a character beyond U+FFFF as two escapes.
+    return str(event.value).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def _is_decimal_comma(before: Any, key: Any) -> bool:
+    """In `{windup: 0,5}` YAML sees the value 0 and then a key 5."""
+    return (
+        isinstance(before, events.ScalarEvent)
+        and before.end_mark.index + 1 == key.start_mark.index
+        and before.value[-1:].isdigit()
+        and key.value[:1].isdigit()
+    )
+
+
+def _scalar(event: Any) -> Any:
+    text = _text(event)
+    if event.style or str(event.tag) == _CORE_TAG + "str":
+        return text
+    if text in _WORDS:
+        return _WORDS[text]
+    if _WHOLE.fullmatch(text):
+        return int(text)
+    if _OTHER_BASE.fullmatch(text):
+        return int(text, 0)
+    if _FRACTION.fullmatch(text):
+        return float(text)
+    return float(text.replace(".", "")) if _NOT_FINITE.fullmatch(text) else text

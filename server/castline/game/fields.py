@@ -1,0 +1,201 @@
+"""The kinds of value that a designer writes, each with its own complaints.
+
+Names are checked in the same pass as shapes, against the `Scope` that is pydantic's context, so that one run finds
+every error.
+"""
+
+import re
+from collections.abc import Collection
+from typing import Annotated, Any, TypeVar
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PlainValidator,
+    ValidationInfo,
+    model_validator,
+)
+
+from castline.game.parser import RESERVED_WORDS, parse
+from castline.game.problems import UnknownName, quote
+from castline.protocol import limits
+
+CASTING = "casting"
+
+# What sort of thing -> the names declared for it. A model that declares names puts them here before its fields are read.
+Scope = dict[str, Collection[str]]
+
+_DECIMAL_COMMA = re.compile(r"\s*[-+]?[0-9]+,[0-9]+\s*")
+_WITH_UNIT = re.compile(r"\s*([0-9]*\.?[0-9]+)\s*(ms|s|secs?|seconds?)\s*", re.IGNORECASE)
+_FLAG_WORDS = {"yes": "true", "on": "true", "true": "true", "no": "false", "off": "false", "false": "false"}
+
+
+class ReadOnlyStat(ValueError):
+    def __init__(self) -> None:
+        super().__init__(f"{CASTING!r} is read-only: it counts the skills that are running")
+
+
+class UnknownKey:
+    """Stands in for the value of a key that its model lacks, so that the error knows what the model does have."""
+
+    def __init__(self, known: Collection[str]) -> None:
+        self.known = known
+
+
+class Model(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, use_attribute_docstrings=True)
+
+    @classmethod
+    def prepare(cls, data: dict[str, Any], scope: Scope) -> dict[str, Any]:
+        """Sees the raw map before its fields are read."""
+        return data
+
+    @model_validator(mode="before")
+    @classmethod
+    def _read_keys(cls, data: Any, info: ValidationInfo) -> Any:
+        if data is None:
+            return {}
+        if not isinstance(data, dict):
+            return data
+        fields = {field.alias or name: field for name, field in cls.model_fields.items()}
+        read = {}
+        for key, value in cls.prepare(data, scope_of(info)).items():
+            if key not in fields:
+                read[key] = UnknownKey(fields)
+            elif value is None and fields[key].default in ([], {}):
+                read[key] = fields[key].default  # a heading with nothing under it
+            else:
+                read[key] = value
+        return read
+
+
+def scope_of(info: ValidationInfo) -> Scope:
+    scope: Scope | None = info.context
+    assert scope is not None, "models are read through validate()"
+    return scope
+
+
+def keys_of(data: Any) -> list[str]:
+    return list(data) if isinstance(data, dict) else []
+
+
+def _number(value: Any) -> Any:
+    if isinstance(value, str) and _DECIMAL_COMMA.fullmatch(value):
+        raise ValueError(f"{quote(value)} has a comma; write a decimal with a point, and thousands with nothing")
+    return value
+
+
+def _not_flag(value: Any) -> Any:
+    if isinstance(value, bool):
+        raise ValueError(f"must be a number, not {str(value).lower()}")
+    return _number(value)
+
+
+def _seconds(value: Any) -> Any:
+    if isinstance(value, str) and (match := _WITH_UNIT.fullmatch(value)):
+        seconds = float(match[1]) / (1000 if match[2].lower() == "ms" else 1)
+        raise ValueError(f"{quote(value)} has a unit; durations are plain seconds, so write {seconds:g}")
+    return _not_flag(value)
+
+
+def _as_text(value: Any) -> Any:
+    """`slots: [1, 2]` names the actions "1" and "2"."""
+    return str(value) if type(value) in (int, float) else value
+
+
+def _printable(name: str) -> str:
+    if re.search(r"[\x00-\x1f\x7f-\x9f]", name):
+        raise ValueError(f"{quote(name)} has a control character")
+    return name
+
+
+def _unique(names: list[Any]) -> list[Any]:
+    seen = set()
+    for name in names:
+        if name in seen:
+            raise ValueError(f"{quote(name)} is listed twice")
+        seen.add(name)
+    return names
+
+
+def unique_by(field: str) -> AfterValidator:
+    def check(models: list[Model]) -> list[Model]:
+        _unique([getattr(model, field) for model in models])
+        return models
+
+    return AfterValidator(check)
+
+
+def declared(what: str, *also: str) -> AfterValidator:
+    def check(name: str, info: ValidationInfo) -> str:
+        known = scope_of(info)[what]
+        if name not in known and name not in also:
+            raise UnknownName(what, name, (*known, *also) if also else known)
+        return name
+
+    return AfterValidator(check)
+
+
+def shorthand(key: str, written_as: Any) -> BeforeValidator:
+    """Lets `hp: 100` stand for `hp: {start: 100}`."""
+
+    def expand(value: Any) -> Any:
+        return value if value is None or isinstance(value, dict) else {key: value}
+
+    return BeforeValidator(expand, json_schema_input_type=written_as)
+
+
+def _stat_name(name: str) -> str:
+    if name in RESERVED_WORDS:
+        raise ValueError(f"{name!r} is a word of expressions, so it cannot name a stat")
+    if not name.isidentifier():
+        raise ValueError(f"{quote(name)} cannot name a stat: use letters, digits and '_', and start with a letter")
+    return name
+
+
+def _writable(name: str) -> str:
+    if name == CASTING:
+        raise ReadOnlyStat
+    return name
+
+
+def _expression(source: Any, info: ValidationInfo) -> str | float:
+    if isinstance(source, bool | int | float):
+        if not abs(source) <= limits.NUMBER:
+            raise ValueError(f"must be a number within ±{limits.NUMBER:g}")
+        return float(source)
+    if not isinstance(source, str):
+        raise ValueError("has no value" if source is None else "must be a number, true, false or an expression")
+    parsed, stats = parse(source), scope_of(info)["stat"]
+    unknown = [name for name in dict.fromkeys(parsed.own_stats + parsed.target_stats) if name not in stats]
+    if unknown and unknown[0].lower() in _FLAG_WORDS:
+        raise ValueError(f"{unknown[0]!r} is not a stat; write {_FLAG_WORDS[unknown[0].lower()]}")
+    if unknown:
+        raise UnknownName("stat", unknown[0], stats, others=unknown[1:])
+    return source
+
+
+_Item = TypeVar("_Item")
+Unique = Annotated[list[_Item], AfterValidator(_unique)]
+
+# Constraints come before the validators, where pydantic can put them in the JSON Schema.
+AS_NUMBER = BeforeValidator(_not_flag)
+AS_SECONDS = BeforeValidator(_seconds)
+AS_TEXT = BeforeValidator(_as_text)
+
+Seconds = Annotated[float, Field(ge=0, le=limits.SECONDS), AS_SECONDS]
+Period = Annotated[float, Field(ge=limits.SHORTEST_PERIOD, le=limits.SECONDS), AS_SECONDS]
+StatValue = Annotated[float, Field(ge=-limits.NUMBER, le=limits.NUMBER), BeforeValidator(_number)]
+Text = Annotated[str, Field(max_length=limits.TEXT_CHARS), AS_TEXT]
+Name = Annotated[str, Field(min_length=1, max_length=limits.NAME_CHARS), AS_TEXT, AfterValidator(_printable)]
+Formula = Annotated[str | float, PlainValidator(_expression, json_schema_input_type=str | float | bool)]
+
+VariableName = Annotated[Name, AfterValidator(_stat_name)]
+NewStatName = Annotated[VariableName, AfterValidator(_writable)]
+StatName = Annotated[Name, declared("stat")]
+WritableStatName = Annotated[StatName, AfterValidator(_writable)]
+SkillName = Annotated[Name, declared("skill")]
+ActionName = Annotated[Name, declared("action")]

@@ -1,0 +1,192 @@
+"""Parses expressions by recursive descent, with Python's precedence."""
+
+import operator
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Final
+
+from castline.game import expressions as ast
+from castline.game.expressions import Expression
+from castline.game.problems import UnknownName, quote
+from castline.protocol import limits
+
+RESERVED_WORDS: Final = ("and", "or", "not", "true", "false", "target")
+
+_NUMBER: Final = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
+# A name is any run of word characters and non-ASCII, since \w leaves out the vowel signs of many scripts.
+_TOKEN: Final = re.compile(rf"{_NUMBER}|(?:\w|[^\x00-\x7f\s])+|[<>=!]=|&&|\|\||\*\*|\S")
+
+_Operations = dict[str, Callable[[float, float], float]]
+_OR: Final[_Operations] = {"or": ast.either}
+_AND: Final[_Operations] = {"and": ast.both}
+_SUM: Final[_Operations] = {"+": operator.add, "-": operator.sub}
+_PRODUCT: Final[_Operations] = {"*": operator.mul, "/": ast.divide}
+_FOLDS: Final[_Operations] = {"min": min, "max": max}
+_SIGNS: Final[dict[str, Callable[[float], float]]] = {"-": operator.neg, "+": operator.pos}
+_FUNCTIONS: Final[dict[str, Callable[[float], float]]] = {"abs": abs, "floor": ast.floor}
+_COMPARISONS: Final[dict[str, Callable[[float, float], bool]]] = {
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+    "==": operator.eq,
+    "!=": operator.ne,
+}
+_ADVICE: Final = {
+    "&&": "write 'and'",
+    "||": "write 'or'",
+    "!": "write 'not'",
+    "=": "to compare, write '=='",
+    ",": "a decimal takes a point, not a comma",
+    "%": "write a share as a fraction, such as 0.5",
+    "AND": "write 'and'",
+    "OR": "write 'or'",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Parsed:
+    expression: Expression
+    own_stats: tuple[str, ...]
+    target_stats: tuple[str, ...]
+
+
+def parse(source: str | float) -> Parsed:
+    """Raises ValueError, in words for the designer."""
+    if not isinstance(source, str):
+        return Parsed(ast.Constant(float(source)), (), ())
+    if len(source) > limits.EXPRESSION_CHARS:
+        raise ValueError(f"the expression is over the limit of {limits.EXPRESSION_CHARS:,} characters")
+    return _parse_text(source)
+
+
+@lru_cache(maxsize=1024)
+def _parse_text(source: str) -> Parsed:
+    return _Parser(source).parse()
+
+
+class _Parser:
+    def __init__(self, source: str) -> None:
+        self._source = source
+        self._tokens: list[str] = _TOKEN.findall(source)
+        self._position = 0
+        self._depth = 0
+        self._own_stats: list[str] = []
+        self._target_stats: list[str] = []
+
+    def parse(self) -> Parsed:
+        if len(self._tokens) > limits.EXPRESSION_TOKENS:
+            raise ValueError(f"the expression is over the limit of {limits.EXPRESSION_TOKENS} names and operators")
+        expression = self._disjunction()
+        if self._peek():
+            raise self._unexpected("an operator")
+        return Parsed(expression, tuple(self._own_stats), tuple(self._target_stats))
+
+    def _disjunction(self) -> Expression:
+        return self._left_to_right(_OR, self._conjunction)
+
+    def _conjunction(self) -> Expression:
+        return self._left_to_right(_AND, self._negation)
+
+    def _negation(self) -> Expression:
+        if self._accept("not"):
+            return ast.Unary(operator.not_, self._nested(self._negation))
+        first = self._sum()
+        links = []
+        while self._peek() in _COMPARISONS:
+            links.append((_COMPARISONS[self._take()], self._sum()))
+        return ast.Chain(first, links) if links else first
+
+    def _sum(self) -> Expression:
+        return self._left_to_right(_SUM, self._product)
+
+    def _product(self) -> Expression:
+        return self._left_to_right(_PRODUCT, self._signed)
+
+    def _signed(self) -> Expression:
+        if self._peek() in _SIGNS:
+            return ast.Unary(_SIGNS[self._take()], self._nested(self._signed))
+        return self._atom()
+
+    def _atom(self) -> Expression:
+        if self._accept("("):
+            inner = self._nested(self._disjunction)
+            self._expect(")")
+            return inner
+        if re.fullmatch(_NUMBER, self._peek()):
+            return ast.Constant(float(self._take()))
+        if self._peek() in ("true", "false"):
+            return ast.Constant(float(self._take() == "true"))
+        name = self._name("a number, a stat or '('")
+        if self._accept("("):
+            return self._call(name)
+        if self._accept("."):
+            return self._member(name, self._name("a stat"))
+        return ast.HasTarget() if name == "target" else self._member("self", name)
+
+    def _member(self, owner: str, stat: str) -> Expression:
+        if owner == "self":
+            self._own_stats.append(stat)
+            return ast.OwnStat(stat)
+        if owner == "target":
+            self._target_stats.append(stat)
+            return ast.TargetStat(stat)
+        raise UnknownName("prefix", owner, ("self", "target"))
+
+    def _call(self, name: str) -> Expression:
+        if name not in _FUNCTIONS and name not in _FOLDS:
+            raise UnknownName("function", name, (*_FOLDS, *_FUNCTIONS))
+        arguments = [self._nested(self._disjunction)]
+        while self._accept(","):
+            arguments.append(self._nested(self._disjunction))
+        self._expect(")")
+        if name in _FUNCTIONS:
+            if len(arguments) != 1:
+                raise ValueError(f"{name}() takes one value, in {quote(self._source)}")
+            return ast.Unary(_FUNCTIONS[name], arguments[0])
+        if len(arguments) < 2:
+            raise ValueError(f"{name}() takes two values or more, in {quote(self._source)}")
+        folded = arguments[0]
+        for argument in arguments[1:]:
+            folded = ast.Binary(_FOLDS[name], folded, argument)
+        return folded
+
+    def _left_to_right(self, operations: _Operations, operand: Callable[[], Expression]) -> Expression:
+        left = operand()
+        while self._peek() in operations:
+            left = ast.Binary(operations[self._take()], left, operand())
+        return left
+
+    def _nested(self, rule: Callable[[], Expression]) -> Expression:
+        self._depth += 1
+        if self._depth > limits.EXPRESSION_DEPTH:
+            raise ValueError(f"the expression is nested deeper than the limit of {limits.EXPRESSION_DEPTH} levels")
+        inner = rule()
+        self._depth -= 1
+        return inner
+
+    def _name(self, wanted: str) -> str:
+        if not self._peek().isidentifier() or self._peek() in ("and", "or", "not"):
+            raise self._unexpected(wanted)
+        return self._take()
+
+    def _peek(self) -> str:
+        return self._tokens[self._position] if self._position < len(self._tokens) else ""
+
+    def _take(self) -> str:
+        self._position += 1
+        return self._tokens[self._position - 1]
+
+    def _accept(self, token: str) -> bool:
+        return self._peek() == token and bool(self._take())
+
+    def _expect(self, token: str) -> None:
+        if not self._accept(token):
+            raise self._unexpected(repr(token))
+
+    def _unexpected(self, wanted: str) -> ValueError:
+        token = self._peek()
+        message = f"expected {wanted} but found {quote(token) if token else 'the end'}, in {quote(self._source)}"
+        return ValueError(f"{message}; {_ADVICE[token]}" if token in _ADVICE else message)
