@@ -1,0 +1,145 @@
+"""ActionController: connects an asset to an actor, and runs that actor's own copy of its state machine."""
+
+from __future__ import annotations
+
+from math import inf
+from typing import TYPE_CHECKING
+
+from castline.game.expressions import Values
+from castline.game.specs import Asset, ControllerSpec, StateSpec, Transition
+from castline.protocol import limits
+from castline.protocol.clips import Clip
+from castline.protocol.clock import NEVER, Clock
+from castline.protocol.events import plain_number
+from castline.sim.layer import Layer
+
+if TYPE_CHECKING:
+    from castline.sim.actor import Actor
+
+
+class ActionController:
+    __slots__ = ("actor", "room", "name", "uid", "asset", "clock", "layers", "due")
+
+    def __init__(self, actor: Actor, spec: ControllerSpec, uid: int) -> None:
+        self.actor = actor
+        self.room = actor.room
+        self.name = spec.name
+        self.uid = uid
+        self.asset: Asset | None = None
+        self.clock = Clock(self.room.game.tick_rate, self.room.tick, spec.fps, spec.speed, spec.enabled)
+        self.layers: dict[str, Layer] = {}
+        self.due = NEVER  # the first update that could change anything
+
+    def connect(self, asset: Asset | None) -> None:
+        self.asset = asset
+        self.layers = {}
+        self.clock.sync(self.room.tick)
+        if asset is not None:
+            self.actor.stats.declare(asset.variables)
+            self.restart(asset)
+
+    def restart(self, asset: Asset) -> None:
+        self.layers = {spec.name: Layer(spec) for spec in asset.layers}
+        self.clock.sync(self.room.tick)
+        for layer in self.layers.values():
+            self.set_state(layer, layer.spec.entry, 0.0, 0.0)
+
+    def configure(self, fps: int, speed: float, enabled: bool) -> None:
+        self.clock.configure(self.room.tick, fps, speed, enabled)
+        self.due = self.room.tick
+        self.announce(self.asset)
+
+    def announce(self, asset: Asset | None) -> None:
+        clock = self.clock
+        self.actor.emit(
+            "controller",
+            {
+                "controller": self.name,
+                "asset": asset.name if asset else None,
+                "fps": clock.fps,
+                "speed": plain_number(clock.speed),
+                "enabled": clock.enabled,
+            },
+        )
+
+    def set_state(
+        self, layer: Layer, clip: Clip | None, offset: float, duration: float, by: Transition | None = None
+    ) -> None:
+        tick = self.room.tick
+        now = self.clock.sync(tick)
+        layer.active.enter(clip, now, offset, duration, by.name if by else None, by.source if by else None)
+        layer.entered_tick, layer.looked = tick, offset
+        layer.interruptible = by is None or by.interruptible
+        layer.skill = layer.hand_back = None
+        self.due = tick
+        self.room.events.append(
+            {
+                "tick": tick,
+                "event": "clip",
+                "actor": self.actor.id,
+                "controller": self.name,
+                "layer": layer.spec.name,
+                **layer.active.fields(now),
+            }
+        )
+
+    def begin_run(self, state: StateSpec) -> None:
+        layer = self.layers.get(state.animation.layer) if state.animation else None
+        if layer is not None and state.animation:
+            self._play(layer, state, state.animation.fade)
+
+    def end_run(self, state: StateSpec) -> None:
+        layer = self.layers.get(state.animation.layer) if state.animation else None
+        if layer is not None and state.animation and layer.skill == state.skill:
+            layer.skill, layer.hand_back = None, state.animation.fade
+            self.due = self.room.tick
+
+    def animate(self) -> None:
+        """The animation stage."""
+        tick, clock = self.room.tick, self.clock
+        if clock.is_due(tick):
+            self.update()
+        own, target = self.actor.stats.values, self.actor.target_values()
+        change = inf
+        for layer in self.layers.values():
+            change = min(change, layer.next_change(own, target))
+        if change == inf:
+            self.due = NEVER
+        else:
+            # A clip that barely moves could put the answer beyond any tick; waking early does no harm.
+            reached = clock.tick_reaching(min(change, clock.time_at(tick) + limits.SECONDS))
+            self.due = clock.next_due(max(tick + 1, reached))
+
+    def update(self) -> None:
+        tick = self.room.tick
+        now = self.clock.sync(tick)
+        own, target = self.actor.stats.values, self.actor.target_values()
+        for layer in self.layers.values():
+            clip = layer.active.clip
+            if clip is None or layer.entered_tick == tick:
+                continue
+            transition = layer.open_from_any(own, target)
+            if transition is not None and transition.to is clip:
+                continue
+            transition = transition or layer.open_from_clip(clip, now, own, target)
+            if transition is not None:
+                self.set_state(layer, transition.to, transition.offset, transition.duration, transition)
+            elif layer.hand_back is not None:
+                self._hand_back(layer, layer.hand_back, own, target)
+
+    def _hand_back(self, layer: Layer, fade: float, own: Values, target: Values | None) -> None:
+        for skill in self.actor.skills.skills.values():
+            state = skill.run.state if skill.run else None
+            if state and self.actor.controller_for(state.animation) is self and self._play(layer, state, fade):
+                return
+        clip, offset = layer.resting_place(own, target)
+        self.set_state(layer, clip, offset, fade)
+
+    def _play(self, layer: Layer, state: StateSpec, fade: float) -> bool:
+        """Whether the state has its animation on this layer."""
+        animation = state.animation
+        if animation is None or animation.layer != layer.spec.name or animation.clip not in layer.spec.clips:
+            return False
+        self.set_state(layer, layer.spec.clips[animation.clip], 0.0, fade)
+        layer.skill = state.skill
+        return True

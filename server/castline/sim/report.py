@@ -1,0 +1,55 @@
+"""The report stage: one event for each thing that differs from the last tick's end."""
+
+from castline.game.specs import BLOCKERS, REPORT
+from castline.protocol.events import plain_number
+from castline.sim.actor import Actor
+
+
+def take_as_reported(actor: Actor) -> None:
+    """What an actor starts with gives no events."""
+    actor.reported_stats = actor.stats.values.copy()
+    actor.reported_holders = actor.skills.holders.copy()
+    actor.reported_target = actor.target
+    for skill in actor.skills.skills.values():
+        skill.blockers = actor.skills.blockers(skill, actor.target)
+
+
+def report(actor: Actor) -> None:
+    # Channels move only with a run's start or end, and each of those changes `casting`.
+    if actor.stale & REPORT:
+        _report_stats(actor)
+        if actor.skills.holders != actor.reported_holders:
+            _report_channels(actor)
+        if actor.target is not actor.reported_target:
+            actor.reported_target = actor.target
+            actor.emit("target", {"target": actor.target.id if actor.target else None})
+    if actor.stale & BLOCKERS:
+        _report_blockers(actor)
+
+
+def _report_stats(actor: Actor) -> None:
+    reported, room = actor.reported_stats, actor.room
+    for stat, value in actor.stats.values.items():
+        if reported.get(stat) != value:
+            reported[stat] = value
+            room.events.append(
+                {"tick": room.tick, "event": "stat", "actor": actor.id, "stat": stat, "value": plain_number(value)}
+            )
+
+
+def _report_channels(actor: Actor) -> None:
+    holders = actor.skills.holders
+    for channel in actor.room.game.channels:
+        state = holders.get(channel)
+        if state is not actor.reported_holders.get(channel):
+            holder = {"skill": state.skill, "state": state.id} if state else None
+            actor.emit("channel", {"channel": channel, "holder": holder})
+    actor.reported_holders = holders.copy()
+
+
+def _report_blockers(actor: Actor) -> None:
+    for name, skill in actor.skills.skills.items():
+        blockers = actor.skills.blockers(skill, actor.target)
+        if blockers != skill.blockers:
+            skill.blockers = blockers
+            actor.emit("blockers", {"skill": name, "blockers": list(blockers)})

@@ -1,0 +1,163 @@
+"""A room as plain data, between two ticks.
+
+Only facts are saved. Whatever can be worked out from them, such as channel holders and alarms, is worked out again.
+"""
+
+from dataclasses import asdict
+from typing import Any, Final
+
+from castline.game.specs import Game, StatSpec
+from castline.protocol import limits
+from castline.protocol.clock import NEVER
+from castline.sim.actor import Actor
+from castline.sim.controllers import ActionController
+from castline.sim.layer import Layer
+from castline.sim.report import take_as_reported
+from castline.sim.room import Room
+from castline.sim.skill import Request, Run, Skill
+from castline.sim.stats import Modifier, Periodic
+
+SAVE_VERSION: Final = 1
+
+Saved = dict[str, Any]
+
+# The attributes of each part that are saved as they are.
+_ROOM: Final = ("seed", "tick", "spawns", "uids")
+_ACTION: Final = ("active", "valid", "pressed", "value", "used")
+_SKILL: Final = ("instances", "step", "step_ends")
+_REQUEST: Final = ("repeat", "stopped", "waiting", "age", "closes")
+_RUN: Final = ("repeat", "stopped", "began", "phase", "started", "ends")
+_CLOCK: Final = ("fps", "speed", "enabled", "anchor_tick", "anchor_time")
+_LAYER: Final = ("entered_tick", "looked", "interruptible", "skill", "hand_back")
+_ACTIVE_CLIP: Final = ("entered", "offset", "previous_offset", "duration", "transition", "source")
+_VARIABLE: Final = StatSpec(0.0, -limits.NUMBER, limits.NUMBER)
+
+
+def save(room: Room) -> Saved:
+    return {"version": SAVE_VERSION, **_read(room, _ROOM), "actors": [_save_actor(it) for it in room.actors.values()]}
+
+
+def load(game: Game, saved: Saved) -> Room:
+    """`game` is the one that the room was made with."""
+    if saved.get("version") != SAVE_VERSION:
+        raise ValueError(f"the room was saved as version {saved.get('version')}; this reads version {SAVE_VERSION}")
+    room = Room(game)
+    _write(room, _ROOM, saved)
+    for it in saved["actors"]:
+        room.actors[it["id"]] = Actor(room, it["id"], game.kinds[it["kind"]], it["name"], it["order"])
+    for it in saved["actors"]:
+        _load_actor(room.actors[it["id"]], it)
+    for actor in room.actors.values():
+        take_as_reported(actor)
+        actor.rouse()
+    return room
+
+
+def _copied(value: Any) -> Any:
+    return value.copy() if isinstance(value, list | dict) else value
+
+
+def _read(part: object, attributes: tuple[str, ...]) -> Saved:
+    return {attribute: _copied(getattr(part, attribute)) for attribute in attributes}
+
+
+def _write(part: object, attributes: tuple[str, ...], saved: Saved) -> None:
+    for attribute in attributes:
+        setattr(part, attribute, _copied(saved[attribute]))
+
+
+def _id(actor: Actor | None) -> str | None:
+    return actor.id if actor else None
+
+
+def _save_actor(actor: Actor) -> Saved:
+    stats, skills = actor.stats, actor.skills
+    return {
+        **_read(actor, ("id", "name", "order", "spawned", "counters_held")),
+        "kind": actor.kind.name,
+        "target": _id(actor.target),
+        **_read(stats, ("bases", "values")),
+        "modifiers": [asdict(modifier) for modifier in stats.modifiers],
+        "periodics": [asdict(periodic) for periodic in stats.periodics],
+        "inputs": {name: _read(source, ("value", "line")) for name, source in actor.actions.inputs.items()},
+        "actions": {action.spec.name: _read(action, _ACTION) for action in actor.actions.states},
+        "skills": {name: _save_skill(skill) for name, skill in skills.skills.items()},
+        "cooldowns": {name: list(cooldown) for name, cooldown in skills.cooldowns.items()},
+        "next_age": skills.next_age,
+        "next_laps": list(actor.activators.next_laps),
+        "controllers": [_save_controller(controller) for controller in actor.controllers],
+    }
+
+
+def _load_actor(actor: Actor, saved: Saved) -> None:
+    room, stats, actions, skills = actor.room, actor.stats, actor.actions, actor.skills
+    _write(actor, ("spawned", "counters_held"), saved)
+    actor.set_target(room.actors.get(saved["target"]))
+    stats.declare(dict.fromkeys(saved["bases"], _VARIABLE))
+    _write(stats, ("bases", "values"), saved)
+    stats.modifiers = [Modifier(**modifier) for modifier in saved["modifiers"]]
+    stats.periodics = [Periodic(**periodic) for periodic in saved["periodics"]]
+    for name, source in actions.inputs.items():
+        _write(source, ("value", "line"), saved["inputs"][name])
+    actions.waiting = [source for source in actions.inputs.values() if source.line]
+    for action in actions.states:
+        _write(action, _ACTION, saved["actions"][action.spec.name])
+    skills.skills = {name: _load_skill(room, name, skill) for name, skill in saved["skills"].items()}
+    skills.line = [skill for skill in skills.skills.values() if skill.request]
+    running = [skill.run.state for skill in skills.skills.values() if skill.run]
+    skills.holders = {channel: state for state in running for channel in state.occupies}
+    skills.cooldowns = {name: (started, ends) for name, (started, ends) in saved["cooldowns"].items()}
+    skills.next_age = saved["next_age"]
+    actor.activators.next_laps = list(saved["next_laps"])
+    for spec, it in zip(actor.kind.controllers, saved["controllers"], strict=True):
+        actor.controllers.append(controller := ActionController(actor, spec, it["uid"]))
+        _load_controller(controller, it)
+
+
+def _save_skill(skill: Skill) -> Saved:
+    run, request = skill.run, skill.request
+    return {
+        **_read(skill, _SKILL),
+        "run": {**_read(run, _RUN), "state": run.state.index, "target": _id(run.target)} if run else None,
+        "request": {**_read(request, _REQUEST), "target": _id(request.target)} if request else None,
+    }
+
+
+def _load_skill(room: Room, name: str, saved: Saved) -> Skill:
+    skill = Skill(room.game.skills[name], "")
+    _write(skill, _SKILL, saved)
+    if run := saved["run"]:
+        skill.run = Run(skill.spec.states[run["state"]], room.actors.get(run["target"]), None, False, NEVER)
+        _write(skill.run, _RUN, run)
+    if request := saved["request"]:
+        skill.request = Request(room.actors.get(request["target"]))
+        _write(skill.request, _REQUEST, request)
+    return skill
+
+
+def _save_controller(controller: ActionController) -> Saved:
+    return {
+        "uid": controller.uid,
+        "asset": controller.asset.name if controller.asset else None,
+        **_read(controller.clock, _CLOCK),
+        "synced": controller.clock.last_sync(controller.room.tick),
+        "layers": [
+            {
+                **_read(layer, _LAYER),
+                **_read(layer.active, _ACTIVE_CLIP),
+                "clip": layer.active.clip.name if layer.active.clip else None,
+                "previous": layer.active.previous.name if layer.active.previous else None,
+            }
+            for layer in controller.layers.values()
+        ],
+    }
+
+
+def _load_controller(controller: ActionController, saved: Saved) -> None:
+    _write(controller.clock, (*_CLOCK, "synced"), saved)
+    asset = controller.asset = controller.room.game.assets.get(saved["asset"])
+    for spec, it in zip(asset.layers if asset else (), saved["layers"], strict=True):
+        layer = controller.layers[spec.name] = Layer(spec)
+        _write(layer, _LAYER, it)
+        _write(layer.active, _ACTIVE_CLIP, it)
+        layer.active.clip, layer.active.previous = spec.clips.get(it["clip"]), spec.clips.get(it["previous"])

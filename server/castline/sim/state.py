@@ -1,0 +1,49 @@
+"""An actor's state at a tick's end, as its owner and admins are shown it."""
+
+from typing import Any
+
+from castline.protocol.clips import controller_state
+from castline.protocol.clock import NEVER
+from castline.protocol.events import State, plain_number
+from castline.sim.actor import Actor
+from castline.sim.controllers import ActionController
+from castline.sim.skill import IDLE, Skill
+
+
+def actor_state(actor: Actor) -> State:
+    holders = {channel: {"skill": it.skill, "state": it.id} for channel, it in actor.skills.holders.items()}
+    return {
+        "actor": actor.id,
+        "kind": actor.kind.name,
+        **({} if actor.name is None else {"name": actor.name}),
+        "target": actor.target.id if actor.target else None,
+        "stats": {stat: plain_number(value) for stat, value in actor.stats.values.items()},
+        "actions": {action.spec.name: {"pressed": action.pressed} for action in actor.actions.states},
+        "channels": {channel: holders.get(channel) for channel in actor.room.game.channels},
+        "skills": {name: _skill(actor, skill) for name, skill in actor.skills.skills.items()},
+        "controllers": {controller.name: _controller(controller) for controller in actor.controllers},
+    }
+
+
+def _skill(actor: Actor, skill: Skill) -> dict[str, Any]:
+    run, state = skill.run, skill.state(actor.room.tick)
+    cooldown = actor.skills.cooldown(state.skill)
+    shown: dict[str, Any] = {
+        "state": state.id,
+        "phase": run.phase if run else IDLE,
+        "started": run.started if run else None,
+        "ends": run.ends if run and run.ends != NEVER else None,
+        "target": run.target.id if run and run.target else None,
+        "cooldown": {"started": cooldown[0], "ends": cooldown[1]} if cooldown else None,
+        "blockers": list(skill.blockers),
+        "waiting": skill.request.waiting if skill.request else None,
+    }
+    if run is None and state.index:
+        shown["combo_ends"] = skill.step_ends
+    return shown
+
+
+def _controller(controller: ActionController) -> dict[str, Any]:
+    layers = [(name, layer.spec.weight, layer.active) for name, layer in controller.layers.items()]
+    asset = controller.asset.name if controller.asset else None
+    return controller_state(controller.uid, asset, controller.clock, layers, controller.room.tick)
