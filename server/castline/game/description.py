@@ -43,7 +43,9 @@ def _kind(kind: Kind) -> dict[str, Any]:
 
 
 def _layer(layer: LayerSpec) -> dict[str, Any]:
-    clips = {name: {"length": clip.length, "loop": clip.loop, "speed": clip.speed} for name, clip in layer.clips.items()}
+    clips = {
+        name: {"length": clip.length, "loop": clip.loop, "speed": clip.speed} for name, clip in layer.clips.items()
+    }
     return {"name": layer.name, "weight": layer.weight, "clips": clips}
 
 

@@ -36,7 +36,7 @@ class _Map(dict[str, Any]):
 
 
 class _List(list[Any]):
-    lines: list[int]
+    lines: dict[int, int]
 
 
 @dataclass(slots=True)
@@ -51,9 +51,7 @@ class Document:
         """The line of the deepest part of `location` that the file has."""
         line, node = self.first_line, self.data
         for part in location:
-            if isinstance(node, _Map) and isinstance(part, str) and part in node:
-                line, node = node.lines[part], node[part]
-            elif isinstance(node, _List) and isinstance(part, int) and part < len(node):
+            if part in getattr(node, "lines", ()):
                 line, node = node.lines[part], node[part]
             else:
                 break
@@ -161,10 +159,10 @@ class _Builder:
 
     def _list(self, depth: int) -> _List:
         items = _List()
-        items.lines = []
+        items.lines = {}
         while not isinstance(event := next(self._stream), events.SequenceEndEvent):
+            items.lines[len(items)] = _line(event)
             items.append(self._node(event, depth))
-            items.lines.append(_line(event))
         return items
 
     def _map(self, depth: int) -> _Map:

@@ -25,7 +25,7 @@ from castline.protocol import limits
 
 CASTING = "casting"
 
-# What sort of thing -> the names declared for it. A model that declares names puts them here before its fields are read.
+# A sort of thing -> the names declared for it. A model that declares names adds them before its fields are read.
 Scope = dict[str, Collection[str]]
 
 _DECIMAL_COMMA = re.compile(r"\s*[-+]?[0-9]+,[0-9]+\s*")

@@ -191,7 +191,9 @@ def _stats_that_kinds_lack(game: GameModel) -> Iterator[Finding]:
     for name, kind in game.actors.items():
         assets = [game.controllers[it.asset] for it in kind.controllers.values() if it.asset]
         has = {CASTING, *kind.stats, *(variable for asset in assets for variable in asset.variables)}
-        named: list[tuple[Location, str]] = [(("interrupt_stats", at), it) for at, it in enumerate(kind.interrupt_stats)]
+        named: list[tuple[Location, str]] = [
+            (("interrupt_stats", at), it) for at, it in enumerate(kind.interrupt_stats)
+        ]
         for action, model in kind.actions.items():
             named += [(("actions", action, "states", stat), stat) for stat in model.states]
             named += [(("actions", action, "stat"), model.stat)] if model.stat else []

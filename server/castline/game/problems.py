@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from difflib import get_close_matches
+from itertools import islice
 from typing import Literal
 
 _NAMES_LISTED = 12
@@ -49,10 +50,13 @@ def quote(value: object) -> str:
 
 
 def suggest(name: str, known: Collection[str]) -> str:
-    if not known:
-        return "none is declared"
     by_folded = {candidate.casefold(): candidate for candidate in known}
     if close := get_close_matches(name.casefold(), by_folded, n=1, cutoff=0.55):
         return f"did you mean {by_folded[close[0]]!r}?"
-    nearest = get_close_matches(name, known, n=_NAMES_LISTED, cutoff=0)
-    return f"expected one of {', '.join(nearest)}{', ...' if len(known) > _NAMES_LISTED else ''}"
+    return listing(get_close_matches(name, known, n=_NAMES_LISTED + 1, cutoff=0))
+
+
+def listing(known: Collection[str]) -> str:
+    if not known:
+        return "there is none"
+    return f"expected one of {', '.join(islice(known, _NAMES_LISTED))}{', ...' if len(known) > _NAMES_LISTED else ''}"

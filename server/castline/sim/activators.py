@@ -73,7 +73,7 @@ class Activators:
         return bound
 
     def _would_repeat(self, action: ActionState) -> bool:
-        for skill in self._bound(action):  # noqa: SIM110 (a generator costs more than the test)
+        for skill in self._bound(action):
             if skill.spec.auto_repeat and self.actor.skills.can_start_unasked(skill):
                 return True
         return False

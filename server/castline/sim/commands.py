@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Final, TypeVar
 
 from castline.game.compiler import compile_effects
 from castline.game.fields import CASTING, ReadOnlyStat
-from castline.game.problems import quote, unknown
+from castline.game.problems import listing, quote
 from castline.game.specs import Asset, SkillSpec
 from castline.protocol import commands, limits
 from castline.protocol.errors import Refusal
@@ -21,9 +21,6 @@ if TYPE_CHECKING:
     from castline.sim.room import Room
 
 _T = TypeVar("_T")
-# Players can ask for names that do not exist as fast as they like, so the search for the nearest is kept short.
-_MOST_NAMES_SEARCHED: Final = 32
-_LONGEST_NAME_SEARCHED: Final = 24
 
 
 def execute(room: Room, command: commands.Command) -> None:
@@ -43,8 +40,8 @@ def find_actor(room: Room, actor_id: str) -> Actor:
 
 
 def _unknown(what: str, name: str, known: Collection[str]) -> Refusal:
-    searched = len(known) <= _MOST_NAMES_SEARCHED and len(name) <= _LONGEST_NAME_SEARCHED
-    return Refusal(f"unknown_{what}", unknown(what, name, known) if searched else f"unknown {what} {quote(name)}")
+    # No search for the nearest name: it is slow, and a player can ask for one with every message.
+    return Refusal(f"unknown_{what}", f"unknown {what} {quote(name)}; {listing(known)}")
 
 
 def _find(what: str, name: str, known: Mapping[str, _T]) -> _T:

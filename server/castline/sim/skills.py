@@ -340,7 +340,9 @@ class SkillController:
         return event
 
     def _emit(self, event: str, skill: str, fields: Event) -> None:
-        self.room.events.append({"tick": self.room.tick, "event": event, "actor": self.actor.id, "skill": skill, **fields})
+        self.room.events.append(
+            {"tick": self.room.tick, "event": event, "actor": self.actor.id, "skill": skill, **fields}
+        )
 
     # Sleeping
 

@@ -1,0 +1,7 @@
+"""Play or watch a Castline room, or steer a server over REST."""
+
+from castline.client.admin import Admin
+from castline.client.errors import CastlineError
+from castline.client.room import Room, join
+
+__all__ = ["Admin", "CastlineError", "Room", "join"]

@@ -1,0 +1,132 @@
+"""A client's copy of one actor, kept up by events."""
+
+from copy import deepcopy
+from typing import Any
+
+from castline.protocol.clips import ActiveClip, Clip, controller_state
+from castline.protocol.clock import Clock
+from castline.protocol.events import Event, State, public_skill
+
+
+class MirroredGame:
+    """The parts of the welcome's `game` that a state is worked out from."""
+
+    def __init__(self, game: dict[str, Any], tick_rate: int) -> None:
+        self.tick_rate = tick_rate
+        self.first_states = {name: skill["states"][0]["id"] for name, skill in game["skills"].items()}
+        self.layers = {
+            name: {layer["name"]: (layer["weight"], _clips(layer)) for layer in asset["layers"]}
+            for name, asset in game["controllers"].items()
+        }
+
+
+def _clips(layer: dict[str, Any]) -> dict[str, Clip]:
+    return {name: Clip(name, clip["length"], clip["loop"], clip["speed"]) for name, clip in layer["clips"].items()}
+
+
+class MirroredController:
+    def __init__(self, game: MirroredGame, state: dict[str, Any]) -> None:
+        self._game = game
+        self._uid = state["uid"]
+        synced = round(state["sync_time"] * game.tick_rate)
+        self._clock = Clock(game.tick_rate, synced, state["fps"], state["speed"], state["enabled"])
+        self._connect(state["asset"])
+        for layer in state["layers"]:
+            self.enter(synced, layer)
+
+    def configure(self, event: Event) -> None:
+        self._clock.configure(event["tick"], event["fps"], event["speed"], event["enabled"])
+        if event["asset"] != self._asset:
+            self._connect(event["asset"])
+
+    def enter(self, tick: int, fields: dict[str, Any]) -> None:
+        _, clips = self._layers[fields["layer"]]
+        self._active[fields["layer"]].restore(fields, self._clock.sync(tick), clips)
+
+    def playing(self, tick: int, layer: str) -> tuple[str | None, float]:
+        fields = self._active[layer].fields(self._clock.time_at(tick))
+        return fields["actionclip"], fields["playback_time"]
+
+    def state(self, tick: int) -> dict[str, Any]:
+        layers = [(name, weight, self._active[name]) for name, (weight, _) in self._layers.items()]
+        return controller_state(self._uid, self._asset, self._clock, layers, tick)
+
+    def _connect(self, asset: str | None) -> None:
+        self._asset = asset
+        self._layers = {} if asset is None else self._game.layers[asset]
+        self._active = {name: ActiveClip() for name in self._layers}
+
+
+class MirroredActor:
+    def __init__(self, game: MirroredGame, state: State, is_own: bool) -> None:
+        self._game = game
+        self._is_own = is_own
+        self._state = deepcopy({**state, "controllers": {}})
+        self.controllers = {name: MirroredController(game, it) for name, it in state["controllers"].items()}
+
+    def state(self, tick: int) -> State:
+        state = deepcopy(self._state)
+        state["skills"] = {name: self._skill_at(name, skill, tick) for name, skill in state["skills"].items()}
+        state["controllers"] = {name: controller.state(tick) for name, controller in self.controllers.items()}
+        return state
+
+    def forget(self, gone: str) -> None:
+        """The actor's own target gets an event; its runs' targets do not."""
+        for skill in self._state["skills"].values():
+            if skill["target"] == gone:
+                skill["target"] = None
+
+    def apply(self, event: Event) -> None:
+        state = self._state
+        match event["event"]:
+            case "action":
+                state["actions"][event["action"]]["pressed"] = event["pressed"]
+            case "channel":
+                state["channels"][event["channel"]] = deepcopy(event["holder"])
+            case "stat":
+                state["stats"][event["stat"]] = event["value"]
+            case "target":
+                state["target"] = event["target"]
+            case "clip":
+                self.controllers[event["controller"]].enter(event["tick"], event)
+            case "controller":
+                self.controllers[event["controller"]].configure(event)
+            case "skill" if event["change"] == "added":
+                idle = self._idle(event["skill"])
+                state["skills"][event["skill"]] = {**idle, "cooldown": None, "blockers": [], "waiting": None}
+            case "skill":
+                del state["skills"][event["skill"]]
+            case _ if event.get("skill") in state["skills"]:
+                self._apply_to_skill(state["skills"][event["skill"]], event)
+
+    def _apply_to_skill(self, skill: dict[str, Any], event: Event) -> None:
+        match event["event"]:
+            case "phase" if event["phase"] in ("idle", "interrupted"):
+                skill.update(self._idle(event["skill"]))
+            case "phase":
+                skill.update({field: event[field] for field in ("state", "phase", "ends", "target")})
+                skill.update(started=event["tick"], combo_ends=None)
+                if event["phase"] == "requested":
+                    skill["waiting"] = None
+            case "request":
+                skill["waiting"] = event["waiting"]
+            case "cooldown" | "cooldown_kept":
+                skill["cooldown"] = {"started": event.get("started", event["tick"]), "ends": event["ends"]}
+            case "combo":
+                skill.update(state=event["state"], combo_ends=event["ends"])
+            case "blockers":
+                skill["blockers"] = list(event["blockers"])
+
+    def _idle(self, skill: str) -> dict[str, Any]:
+        return {"state": self._game.first_states[skill], "phase": "idle", "started": None, "ends": None, "target": None}
+
+    def _skill_at(self, name: str, skill: dict[str, Any], tick: int) -> dict[str, Any]:
+        """Cooldowns and combo windows end with no event."""
+        if not self._is_own:
+            return public_skill(skill)
+        if skill["cooldown"] and tick >= skill["cooldown"]["ends"]:
+            skill["cooldown"] = None
+        combo_ends = skill.pop("combo_ends", None)
+        if combo_ends is not None:
+            skill.update({"combo_ends": combo_ends} if tick <= combo_ends else self._idle(name))
+        return skill

@@ -1,0 +1,52 @@
+"""A client's copy of a room, from the welcome and the ticks. It has no I/O and no clock."""
+
+from typing import Any
+
+from castline.client._actor import MirroredActor, MirroredGame
+from castline.protocol.events import Event, State
+from castline.protocol.packing import Unpacker
+
+
+class Mirror:
+    def __init__(self, welcome: dict[str, Any]) -> None:
+        self.welcome = welcome
+        self.tick: int = welcome["tick"]
+        self.ack: int | None = None
+        self.actors: dict[str, MirroredActor] = {}
+        self._own: str | None = welcome["actor"]
+        self._game = MirroredGame(welcome["game"], welcome["tick_rate"])
+        self._unpacker = Unpacker(welcome["game"]["names"], welcome.get("numbers", {}), self._playing)
+        self._take(welcome["actors"])
+
+    def apply(self, message: dict[str, Any] | list[Any]) -> list[Event]:
+        """Takes a tick in either encoding, and returns its events."""
+        if isinstance(message, list):
+            message = dict(zip(("tick", "events", "ack", "actors"), message, strict=False))
+        self.tick = message["tick"]
+        if message.get("ack") is not None:
+            self.ack = message["ack"]
+        events = []
+        for packed in message["events"]:
+            if event := self._unpacker.unpack(self.tick, packed):
+                self._apply(event)
+                events.append(event)
+        self._take(message.get("actors", ()))
+        return events
+
+    def _apply(self, event: Event) -> None:
+        if event["event"] == "despawn":
+            self.actors.pop(event["actor"], None)
+            if event["actor"] == self._own:
+                self._own = None
+            for other in self.actors.values():
+                other.forget(event["actor"])
+        # An actor that has just appeared is not held yet: its state at the tick's end follows the events.
+        elif actor := self.actors.get(event.get("actor", "")):
+            actor.apply(event)
+
+    def _take(self, states: list[State]) -> None:
+        for state in states:
+            self.actors[state["actor"]] = MirroredActor(self._game, state, state["actor"] == self._own)
+
+    def _playing(self, tick: int, actor: str, controller: str, layer: str) -> tuple[str | None, float]:
+        return self.actors[actor].controllers[controller].playing(tick, layer)

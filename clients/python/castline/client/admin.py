@@ -1,0 +1,99 @@
+"""Steers a server over REST."""
+
+from collections.abc import AsyncIterator, Mapping
+from typing import Any, Self
+from urllib.parse import quote
+
+import httpx
+
+from castline.client.errors import CastlineError
+from castline.protocol.events import State
+
+
+class Admin:
+    """`async with Admin("http://127.0.0.1:8000", token) as admin`. A write returns the tick that ran it."""
+
+    def __init__(self, url: str, token: str, *, timeout: float = 10) -> None:
+        headers = {b"Authorization": f"Bearer {token.strip()}".encode()}
+        self._http = httpx.AsyncClient(base_url=url, headers=headers, timeout=timeout)
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        await self.close()
+
+    async def close(self) -> None:
+        await self._http.aclose()
+
+    async def game(self) -> dict[str, Any]:
+        return await self._call("GET", "game")
+
+    async def rooms(self) -> AsyncIterator[dict[str, Any]]:
+        """Every room's summary, fetched a page at a time."""
+        after: str | None = ""
+        while after is not None:
+            page = await self._call("GET", "rooms", query={"after": after})
+            for room in page["rooms"]:
+                yield room
+            after = page["next"]
+
+    async def create_room(
+        self, room: str | None = None, *, seed: int | None = None, max_players: int | None = None
+    ) -> dict[str, Any]:
+        body = {"room": room, "seed": seed, "max_players": max_players}
+        return await self._call("POST", "rooms", body={key: it for key, it in body.items() if it is not None})
+
+    async def room(self, room: str) -> dict[str, Any]:
+        """Its summary, and `actors`."""
+        return await self._call("GET", "rooms", room)
+
+    async def close_room(self, room: str) -> None:
+        await self._call("DELETE", "rooms", room)
+
+    async def actor(self, room: str, actor: str) -> State:
+        return await self._call("GET", "rooms", room, "actors", actor)
+
+    async def command(self, room: str, do: str, actor: str, **fields: Any) -> int:
+        """Any command: `admin.command("arena", "spawn", "dummy", kind="knight")`."""
+        answer = await self._call("POST", "rooms", room, "commands", body={"do": do, "actor": actor, **fields})
+        tick: int = answer["tick"]
+        return tick
+
+    async def interrupt(self, room: str, actor: str, reason: str = "admin") -> int:
+        return await self.command(room, "interrupt", actor, reason=reason)
+
+    async def set_stats(self, room: str, actor: str, stats: Mapping[str, float]) -> int:
+        return await self.command(room, "set_stats", actor, stats=dict(stats))
+
+    async def set_state(
+        self,
+        room: str,
+        actor: str,
+        layer: str,
+        clip: str,
+        *,
+        playback_time: float = 0,
+        transition_time: float = 0,
+        controller: str | None = None,
+    ) -> int:
+        times = {"playback_time": playback_time, "transition_time": transition_time}
+        return await self.command(room, "set_state", actor, controller=controller, layer=layer, clip=clip, **times)
+
+    async def _call(
+        self, method: str, *path: str, body: object = None, query: dict[str, str] | None = None
+    ) -> dict[str, Any]:
+        # Dots are escaped too, or a name such as ".." would climb to another route.
+        url = "/v1/" + "/".join(quote(part, safe="").replace(".", "%2E") for part in path)
+        try:
+            response = await self._http.request(method, url, json=body, params=query)
+        except httpx.TransportError as error:
+            raise CastlineError("unreachable", f"no answer from {self._http.base_url} ({error!r})") from error
+        if not response.headers.get("content-type", "").endswith("json"):
+            message = f"{response.url} answered {response.status_code} with no JSON; is it a Castline server?"
+            raise CastlineError("unreachable", message, status=response.status_code)
+        answer: dict[str, Any] = response.json()
+        if response.is_error:
+            error_name, detail = answer.get("error", "unreachable"), answer.get("detail", response.reason_phrase)
+            raise CastlineError(error_name, detail, code=answer.get("code"), status=response.status_code)
+        return answer

@@ -1,0 +1,30 @@
+"""`castline check`."""
+
+from pathlib import Path
+
+from castline.game.loading import load_game
+from castline.game.problems import FileError
+
+
+def run(path: Path) -> int:
+    try:
+        loaded = load_game(path)
+    except FileError as error:
+        print(error)
+        print(f"{path}: {counted(len(error.problems), 'error')}")
+        return 1
+    for warning in loaded.warnings:
+        print(warning)
+    game = loaded.game
+    parts = (
+        counted(len(game.kinds), "kind"),
+        counted(len(game.skills), "skill"),
+        counted(len(game.assets), "controller"),
+    )
+    verdict = f"ok, with {counted(len(loaded.warnings), 'warning')}" if loaded.warnings else "ok"
+    print(f"{path}: {verdict} ({', '.join(parts)})")
+    return 0
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"

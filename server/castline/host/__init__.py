@@ -1,0 +1,1 @@
+"""Runs rooms on a clock, and connects them to sockets and REST."""

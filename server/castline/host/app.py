@@ -1,0 +1,43 @@
+"""The ASGI app."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+
+from fastapi import FastAPI
+from fastapi.responses import RedirectResponse
+from fastapi_offline import FastAPIOffline
+
+from castline.host.host import Host
+from castline.host.problems import answer_with_problems
+from castline.host.rest import admin_routes, public_routes
+from castline.host.session import Sessions
+from castline.host.sockets import socket_routes
+
+
+def create_app(host: Host, admin_token: str) -> FastAPI:
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        host.loop.start()
+        yield
+        host.loop.stop()
+
+    app = FastAPIOffline(
+        title="Castline",
+        version=version("castline"),
+        description="Players connect to the WebSocket at `/v1/rooms/{room}/ws`. These routes are for admins.",
+        redoc_url=None,
+        # Otherwise the page sends the server's address to an online validator.
+        swagger_ui_parameters={"validatorUrl": None},
+        lifespan=lifespan,
+    )
+    answer_with_problems(app)
+    app.include_router(socket_routes(Sessions(host)))
+    app.include_router(public_routes(host))
+    app.include_router(admin_routes(host, admin_token))
+
+    @app.get("/", include_in_schema=False)
+    async def home() -> RedirectResponse:
+        return RedirectResponse("docs")
+
+    return app

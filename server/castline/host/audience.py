@@ -1,0 +1,117 @@
+"""Turns a tick into frames. Each event is encoded once, and most seats are written the very same bytes."""
+
+from typing import Any, Final
+
+from castline.host.link import frame
+from castline.host.seat import Seat
+from castline.protocol.clock import is_frame
+from castline.protocol.codecs import Codec
+from castline.protocol.events import SHOWN_TO_ALL, SHOWN_TO_OWNER, Event, State, public_state
+from castline.protocol.packing import Packer
+from castline.sim.room import Room
+from castline.sim.state import actor_state
+
+_SNAPSHOTS_PER_SECOND: Final = 10
+_HEARTBEATS_PER_SECOND: Final = 2
+
+
+class TickReport:
+    """What a tick has to say, and to whom, whatever the encoding."""
+
+    __slots__ = ("room", "owners", "events", "private", "spawned", "_states")
+
+    def __init__(self, room: Room, events: list[Event], owners: dict[str, Seat]) -> None:
+        """Also takes despawned actors out of `owners`: a new actor with the same id is not that player's."""
+        self.room = room
+        self.owners = owners
+        self.events: list[Event] = []
+        self.private: dict[int, Seat] = {}  # by index in `events`
+        self.spawned: dict[str, None] = {}
+        self._states: dict[str, State] = {}
+        for event in events:
+            name = event["event"]
+            if name in SHOWN_TO_ALL:
+                self.events.append(event)
+                if name == "spawn":
+                    self.spawned[event["actor"]] = None
+                elif name == "despawn":
+                    self.spawned.pop(event["actor"], None)
+                    owners.pop(event["actor"], None)
+            elif name in SHOWN_TO_OWNER and (owner := owners.get(event["actor"])):
+                self.private[len(self.events)] = owner
+                self.events.append(event)
+
+    def state(self, actor: str, viewer: Seat | None) -> State:
+        if actor not in self._states:
+            self._states[actor] = actor_state(self.room.actors[actor])
+        is_owner = viewer is not None and self.owners.get(actor) is viewer
+        return self._states[actor] if is_owner else public_state(self._states[actor])
+
+
+class Audience:
+    """The seats of a room that share an encoding."""
+
+    __slots__ = ("codec", "seats", "_packer", "_last_sent", "_states")
+
+    def __init__(self, codec: Codec, room: Room, indexes: dict[str, dict[Any, int]]) -> None:
+        self.codec = codec
+        self.seats: list[Seat] = []
+        self._packer = Packer(indexes, room.actors) if codec.is_binary else None
+        self._last_sent = room.tick
+        self._states: dict[str, bytes] = {}  # this tick's, as all are shown them
+
+    def welcome(self, seat: Seat, report: TickReport, game: dict[str, Any]) -> None:
+        room = report.room
+        message = {
+            "type": "welcome",
+            "actor": seat.actor,
+            "resume": None,
+            "tick": room.tick,
+            "tick_rate": room.game.tick_rate,
+            "game": game,
+            "actors": [report.state(actor, seat) for actor in room.actors],
+        }
+        seat.welcome(message if self._packer is None else {**message, "numbers": self._packer.numbers})
+        self.seats.append(seat)
+
+    def broadcast(self, report: TickReport) -> None:
+        codec, tick, tick_rate = self.codec, report.room.tick, report.room.game.tick_rate
+        encode, private = codec.encode, report.private
+        events = report.events if self._packer is None else map(self._packer.pack, report.events)
+        pieces = [encode(event) for event in events]
+        public = [piece for index, piece in enumerate(pieces) if index not in private] if private else pieces
+        shared = b""
+        if public or tick - self._last_sent >= tick_rate // _HEARTBEATS_PER_SECOND:
+            self._last_sent = tick
+            spawned = self._actors(report, report.spawned, None) if report.spawned else []
+            shared = frame(codec.join_tick(tick, public, None, spawned), codec.is_binary)
+        snapshot = is_frame(tick, _SNAPSHOTS_PER_SECOND, tick_rate)
+        addressed = list(private.values())
+        for seat in self.seats:
+            if seat.ack is not None or seat in addressed or (snapshot and seat.snapshots):
+                # An owner's events keep their places, because a start clears a request only if it comes after it.
+                own = [it for at, it in enumerate(pieces) if private.get(at, seat) is seat] if private else pieces
+                self._write_own(seat, report, own, snapshot)
+            elif shared:
+                seat.write(shared)
+        self._states.clear()
+
+    def _write_own(self, seat: Seat, report: TickReport, events: list[bytes], snapshot: bool) -> None:
+        # A client that is behind gains nothing from another snapshot.
+        everyone = snapshot and seat.snapshots and not seat.link.backlog()
+        shown = report.room.actors if everyone else report.spawned
+        actors = self._actors(report, shown, seat) if shown else []
+        seat.write(frame(self.codec.join_tick(report.room.tick, events, seat.ack, actors), self.codec.is_binary))
+        if seat.ack is not None:
+            seat.acked, seat.ack = seat.ack, None
+
+    def _actors(self, report: TickReport, actors: dict[str, Any], viewer: Seat | None) -> list[bytes]:
+        encoded = []
+        for actor in actors:
+            if viewer is not None and viewer.actor == actor:
+                encoded.append(self.codec.encode(report.state(actor, viewer)))
+                continue
+            if actor not in self._states:
+                self._states[actor] = self.codec.encode(report.state(actor, None))
+            encoded.append(self._states[actor])
+        return encoded

@@ -1,0 +1,146 @@
+"""The fast path: a socket that the host reads and writes with no task, queue or await in between.
+
+This is the only file that leans on uvicorn's insides. The handshake still goes through the ASGI app, whose route finds
+this object in its scope and attaches a session.
+"""
+
+import asyncio
+import socket
+from typing import Any, Final
+
+from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
+from websockets.frames import Frame, Opcode
+
+from castline.host.link import Throttle
+from castline.host.session import Session
+from castline.protocol import limits
+
+EXTENSION: Final = "castline.direct"
+
+_SERVICE_RESTART: Final = 1012
+# A flood is parsed this many bytes at a time, with the throttle asked in between.
+_SLICE: Final = 1024
+
+
+class DirectSocket(WebSocketsSansIOProtocol):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self._session: Session | None = None
+        self._throttle = Throttle(self.loop.time)
+        self._deadline: asyncio.TimerHandle | None = None
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        super().connection_made(transport)
+        self.write = self.transport.write
+        self.backlog = self.transport.get_write_buffer_size
+
+    async def run_asgi(self) -> None:
+        self.scope["extensions"][EXTENSION] = {"link": self}
+        await super().run_asgi()
+
+    def attach(self, session: Session) -> None:
+        self._session = session
+        if self.disconnected or self.close_sent or self.transport.is_closing():
+            self._end_session()
+            return
+        connection = self.transport.get_extra_info("socket")
+        connection.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, limits.SEND_BUFFER_BYTES)
+
+    def ping(self) -> bool:
+        self.conn.send_ping(b"")
+        self._flush()
+        return True
+
+    def close(self, code: int) -> None:
+        if not self.close_sent:
+            # The parser runs ahead of the session, and may have closed already over a later frame.
+            if self.conn.close_sent is None:
+                self.conn.send_close(code)
+            self._linger()
+
+    def abort(self) -> None:
+        self._end_session()
+        self.transport.abort()
+
+    def shutdown(self) -> None:
+        if self._session is None:
+            super().shutdown()
+        else:
+            self.close(_SERVICE_RESTART)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._end_session()
+        if self._deadline is not None:
+            self._deadline.cancel()
+        super().connection_lost(exc)
+
+    def data_received(self, data: bytes) -> None:
+        if self._session is None:
+            super().data_received(data)
+        elif self.close_sent:
+            self._await_goodbye(data)
+        else:
+            self._session.quiet = 0
+            self._read(self._session, data, 0)
+
+    def _read(self, session: Session, data: bytes, start: int) -> bool:
+        """Whether it got to the end without being held up."""
+        while start < len(data) and not self.close_sent:
+            self.conn.receive_data(data[start : start + _SLICE])
+            start += _SLICE
+            frames = self.conn.events_received()
+            for frame in frames:
+                if isinstance(frame, Frame) and not self.close_sent:
+                    self._handle(session, frame)
+            if self.conn.parser_exc is not None and not self.close_sent:
+                self._linger()
+            if (wait := self._throttle.spend(len(frames))) and not self.close_sent:
+                self.transport.pause_reading()
+                self.loop.call_later(wait, self._read_on, session, data, start)
+                return False
+        return True
+
+    def _read_on(self, session: Session, data: bytes, start: int) -> None:
+        session.quiet = 0
+        if self._read(session, data, start) and not self.transport.is_closing():
+            self.transport.resume_reading()
+
+    def _handle(self, session: Session, frame: Frame) -> None:
+        opcode = frame.opcode
+        if opcode is Opcode.BINARY or opcode is Opcode.TEXT or opcode is Opcode.CONT:
+            if frame.fin and not self.frames:
+                session.receive(bytes(frame.data))
+                return
+            if frame.data:
+                self.frames.append(bytes(frame.data))
+            if frame.fin:
+                fragments, self.frames = self.frames, []
+                session.receive(b"".join(fragments))
+        elif opcode is Opcode.PING:
+            self._flush()
+        elif opcode is Opcode.CLOSE:
+            self._linger()
+            self.transport.close()
+
+    def _flush(self) -> None:
+        self.write(b"".join(self.conn.data_to_send()))
+
+    def _linger(self) -> None:
+        """Sends the close frame and keeps reading, since closing over unread bytes would reset the link and lose it."""
+        self._end_session()
+        self._flush()
+        if self.conn.parser_exc is not None and self.transport.can_write_eof():
+            self.transport.write_eof()
+        self._deadline = self.loop.call_later(limits.CLOSE_SECONDS, self.transport.abort)
+
+    def _await_goodbye(self, data: bytes) -> None:
+        if len(data) <= _SLICE:  # more than that is a flood, and the deadline ends it
+            self.conn.receive_data(data)
+            self.conn.events_received()
+        if self.conn.close_rcvd is not None:
+            self.transport.close()
+
+    def _end_session(self) -> None:
+        if self._session is not None:
+            self.close_sent = True
+            self._session.dropped()

@@ -1,0 +1,57 @@
+"""A WebSocket as the host sees it: something that takes whole frames without waiting."""
+
+import struct
+from collections.abc import Callable
+from typing import Final, Protocol
+
+from castline.protocol import limits
+
+_FINAL_TEXT: Final = 0x81
+_FINAL_BINARY: Final = 0x82
+
+
+class Link(Protocol):
+    """Closing or losing a link calls its session's `dropped` at once, and nothing is written after that."""
+
+    def write(self, frame: bytes, /) -> None: ...
+
+    def backlog(self) -> int:
+        """The bytes that wait to be sent."""
+
+    def ping(self) -> bool:
+        """False where the link cannot, and silence therefore says nothing."""
+
+    def close(self, code: int) -> None: ...
+
+    def abort(self) -> None: ...
+
+
+def frame(payload: bytes, is_binary: bool) -> bytes:
+    """A server's frames are not masked, so one serves every client."""
+    opcode, size = _FINAL_BINARY if is_binary else _FINAL_TEXT, len(payload)
+    if size < 126:
+        return bytes((opcode, size)) + payload
+    if size < 65536:
+        return struct.pack("!BBH", opcode, 126, size) + payload
+    return struct.pack("!BBQ", opcode, 127, size) + payload
+
+
+def unframe(data: bytes) -> bytes | str:
+    payload = data[{126: 4, 127: 10}.get(data[1], 2) :]
+    return payload if data[0] == _FINAL_BINARY else payload.decode()
+
+
+class Throttle:
+    """Paces a client that floods. It is read more slowly, so it loses nothing and nobody else loses a tick."""
+
+    __slots__ = ("_clock", "_paid_until")
+
+    def __init__(self, clock: Callable[[], float]) -> None:
+        self._clock = clock
+        self._paid_until = 0.0
+
+    def spend(self, messages: int) -> float:
+        """How long to wait before reading more."""
+        now = self._clock()
+        self._paid_until = max(self._paid_until, now) + messages / limits.MESSAGES_PER_SECOND
+        return max(0.0, self._paid_until - now - limits.MESSAGE_BURST / limits.MESSAGES_PER_SECOND)

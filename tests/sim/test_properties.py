@@ -1,0 +1,106 @@
+"""What holds for any game and any commands. Set CASTLINE_TEST_SEEDS for a longer search."""
+
+import json
+
+import pytest
+
+from castline.protocol.events import EVENT_FIELDS
+from castline.sim.room import Room
+from castline.sim.saving import load, save
+from castline.sim.state import actor_state
+from tests.support.games import game_of
+from tests.support.random_games import SEEDS, RandomGame
+
+TICKS = 250
+PHASE_AFTER = {None: "requested", "requested": "windup", "windup": "active", "active": "recovery", "recovery": "idle"}
+
+pytestmark = pytest.mark.parametrize("seed", SEEDS)
+
+
+def setting(seed):
+    random_game = RandomGame(seed)
+    return game_of(random_game.data), random_game.commands(TICKS)
+
+
+def states(room):
+    return [actor_state(actor) for actor in room.actors.values()]
+
+
+def test_a_channel_never_has_two_holders(seed):
+    game, plan = setting(seed)
+    room, holders = Room(game), {}
+    for commands in plan:
+        for event in room.step(commands):
+            if event["event"] == "phase":
+                state = next(it for it in game.skills[event["skill"]].states if it.id == event["state"])
+                for channel in state.occupies:
+                    if event["phase"] == "requested":
+                        assert (event["actor"], channel) not in holders
+                        holders[event["actor"], channel] = {"skill": state.skill, "state": state.id}
+                    elif event["phase"] in ("idle", "interrupted"):
+                        del holders[event["actor"], channel]
+        shown = {
+            (it["actor"], name): holder for it in states(room) for name, holder in it["channels"].items() if holder
+        }
+        assert shown == holders
+
+
+def test_every_run_goes_through_its_phases_on_time_and_ends(seed):
+    game, plan = setting(seed)
+    room, runs = Room(game), {}
+    for tick in range(TICKS + 6 * game.tick_rate):
+        let_go = [{"do": "release_inputs", "actor": actor} for actor in room.actors]
+        for event in room.step(plan[tick] if tick < TICKS else let_go):
+            if event["event"] != "phase":
+                continue
+            began, phase, ends = runs.pop((event["actor"], event["skill"]), (tick, None, None))
+            if event["phase"] == "interrupted":
+                assert phase is not None
+                continue
+            assert event["phase"] == PHASE_AFTER[phase]
+            assert ends in (None, tick)
+            if event["phase"] != "idle":
+                runs[event["actor"], event["skill"]] = began, event["phase"], event["ends"]
+    # Only a `repeat` can have begun one since.
+    assert all(began >= TICKS for began, _, _ in runs.values())
+
+
+def test_blends_and_playback_times_stay_in_range(seed):
+    game, plan = setting(seed)
+    room = Room(game)
+    for commands in plan:
+        room.step(commands)
+        for controller in (it for state in states(room) for it in state["controllers"].values()):
+            for index, layer in enumerate(controller["layers"]):
+                clip = game.assets[controller["asset"]].layers[index].clips.get(layer["actionclip"])
+                assert 0 <= layer["blend"] <= 1
+                assert 0 <= layer["playback_time"] <= (clip.length if clip else 0)
+
+
+def test_a_saved_room_plays_on_as_the_original_does(seed):
+    game, plan = setting(seed)
+    room, copy = Room(game), Room(game)
+    for tick, commands in enumerate(plan):
+        assert copy.step(commands) == room.step(commands)
+        if tick % (seed % 7 + 1) == 0:
+            copy = load(game, json.loads(json.dumps(save(copy))))
+            assert json.dumps(states(copy)) == json.dumps(states(room))
+
+
+def test_sleeping_gives_the_same_events_as_waking_everyone(seed):
+    game, plan = setting(seed)
+    sleeping, waking = Room(game), Room(game, sleeps=False)
+    for commands in plan:
+        assert sleeping.step(commands) == waking.step(commands)
+    assert states(sleeping) == states(waking)
+
+
+def test_a_failed_command_changes_nothing(seed):
+    game, plan = setting(seed)
+    room, spared = Room(game), Room(game)
+    for commands in plan:
+        events = room.step(commands)
+        failed = [event["command"] for event in events if event["event"] == "error"]
+        kept = [command for index, command in enumerate(commands) if index not in failed]
+        assert spared.step(kept) == [event for event in events if event["event"] != "error"]
+        assert all(set(event) <= {"tick", "event", "actor", *EVENT_FIELDS[event["event"]]} for event in events)

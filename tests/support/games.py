@@ -1,0 +1,59 @@
+"""Small games, and a room to play them in by hand."""
+
+from pathlib import Path
+
+from castline.game.document import Document
+from castline.game.loading import load_game
+from castline.sim.room import Room
+from castline.sim.state import actor_state
+
+ROOT = Path(__file__).parents[2]
+DUEL = ROOT / "examples" / "duel.yaml"
+
+
+def game_of(data):
+    return load_game(Document(Path("game.yaml"), data)).game
+
+
+def duel():
+    return load_game(DUEL).game
+
+
+def hero_game(hero=None, **keys):
+    """At ten ticks a second, with one kind that has every skill unless it says otherwise."""
+    kind = {"skills": list(keys.get("skills", ())), **(hero or {})}
+    return {"format": 1, "name": "test", "tick_rate": 10, "actors": {"hero": kind}, **keys}
+
+
+def do(name, actor="ana", **fields):
+    return {"do": name, "actor": actor, **fields}
+
+
+class Play:
+    """A room in which `ana` and `bo` spawned on tick 0."""
+
+    def __init__(self, hero=None, **keys):
+        self.room = Room(game_of(hero_game(hero, **keys)))
+        self.events = self.room.step([do("spawn", kind="hero"), do("spawn", "bo", kind="hero")])
+
+    def at(self, tick, *commands):
+        """Runs up to and including `tick`, which gets the commands."""
+        assert tick > self.room.tick
+        while self.room.tick < tick:
+            self.events += self.room.step(commands if self.room.tick == tick - 1 else ())
+        return self
+
+    def seen(self, event, *fields, actor="ana", **where):
+        """The tick and the named fields of each matching event."""
+        where = {"event": event, "actor": actor, **where}
+        found = [it for it in self.events if all(it.get(key) == value for key, value in where.items())]
+        return [(it["tick"], *(it.get(field) for field in fields)) if fields else it["tick"] for it in found]
+
+    def state(self, actor="ana"):
+        return actor_state(self.room.actors[actor])
+
+    def stat(self, name, actor="ana"):
+        return self.state(actor)["stats"][name]
+
+    def layer(self, index=0, controller="body"):
+        return self.state()["controllers"][controller]["layers"][index]

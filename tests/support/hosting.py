@@ -1,0 +1,87 @@
+"""A host on a fake clock, with sockets that are lists."""
+
+from castline.host.host import Host
+from castline.host.link import unframe
+from castline.host.loop import TickLoop
+from castline.host.session import Session, Sessions
+from castline.protocol.codecs import JSON
+from tests.support.games import duel
+
+
+class FakeClock:
+    now = 100.0
+
+    def __call__(self):
+        return self.now
+
+
+class FakeClient:
+    def __init__(self, sessions, room, codec):
+        self.codec = codec
+        self.frames = []
+        self.pings = 0
+        self.waiting_bytes = 0
+        self.closed = None
+        self.session = Session(sessions, room, self, codec)
+
+    def send(self, **message):
+        self.session.quiet = 0
+        self.session.receive(self.codec.encode(message))
+
+    def take(self, kind=None):
+        payloads, self.frames = [unframe(frame) for frame in self.frames], []
+        messages = [self.codec.decode(it.encode() if isinstance(it, str) else it) for it in payloads]
+        return [message for message in messages if kind is None or message["type"] == kind]
+
+    def events(self, name):
+        return [event for tick in self.take("tick") for event in tick["events"] if event["event"] == name]
+
+    # The link, as the host sees it.
+
+    def write(self, frame):
+        assert self.closed is None, "written to after it closed"
+        self.frames.append(frame)
+
+    def backlog(self):
+        return self.waiting_bytes
+
+    def ping(self):
+        self.pings += 1
+        return True
+
+    def close(self, code):
+        self.closed = code
+        self.session.dropped()
+
+    def abort(self):
+        self.close("aborted")
+
+
+class FakeServer:
+    def __init__(self, game=None, allow_guests=True):
+        self.clock = FakeClock()
+        self.host = Host(game or duel(), allow_guests=allow_guests, loop=TickLoop(self.clock))
+        self.sessions = Sessions(self.host)
+
+    def connect(self, room="arena", codec=JSON):
+        return FakeClient(self.sessions, room, codec)
+
+    def join(self, room="arena", codec=JSON, **fields):
+        client = self.connect(room, codec)
+        client.send(type="join", **fields)
+        self.tick(room)
+        client.welcome = client.take()[0]
+        client.actor = client.welcome.get("actor")
+        return client
+
+    def tick(self, room="arena", count=1):
+        hosted = self.host.rooms.get(room)
+        last = hosted.room.tick + count if hosted else 0
+        while self.host.rooms.get(room) and hosted.room.tick < last:
+            self.clock.now = self.host.loop.run_due()
+
+    def wait(self, seconds):
+        end = self.clock.now + seconds
+        while (due := self.host.loop.run_due()) <= end:
+            self.clock.now = due
+        self.clock.now = end
