@@ -1,0 +1,143 @@
+"""The two servers: how each is started, joined and asked how far it has got."""
+
+import asyncio
+import json
+import os
+import secrets
+import socket
+import subprocess
+import sys
+from abc import ABC, abstractmethod
+from pathlib import Path
+from typing import Any, Final
+
+import httpx
+import msgpack
+
+from bench.player import Player, connect
+from castline.client import Admin
+from castline.protocol.codecs import MESSAGEPACK
+
+BENCH: Final = Path(__file__).parent
+PEER: Final = BENCH / "colyseus"
+
+_JOIN_ROOM: Final = b"\x0a"
+_ROOM_DATA: Final = b"\x0d"
+
+
+class Server(ABC):
+    name: str
+
+    def __init__(self, core: int) -> None:
+        with socket.create_server(("127.0.0.1", 0)) as spare:
+            self.port: int = spare.getsockname()[1]
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.token = secrets.token_hex(16)
+        self.process = subprocess.Popen(
+            ["taskset", "--cpu-list", str(core), *self.command()],
+            env={**os.environ, "CASTLINE_ADMIN_TOKEN": self.token, "NODE_ENV": "production"},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            text=True,
+        )
+
+    @abstractmethod
+    def command(self) -> list[str]: ...
+
+    @abstractmethod
+    async def fill_room(self, number: int, players: int) -> dict[str, Player]:
+        """Actor -> its player."""
+
+    @abstractmethod
+    async def ticks(self) -> list[int]:
+        """Each room's tick."""
+
+    @abstractmethod
+    async def hurt(self) -> int:
+        """How many actors are below full health, which shows that the blows land."""
+
+    async def wait_until_up(self) -> None:
+        while self.process.poll() is None:
+            try:
+                _, writer = await asyncio.open_connection("127.0.0.1", self.port)
+            except OSError:
+                await asyncio.sleep(0.1)
+            else:
+                writer.close()
+                return
+        raise RuntimeError(f"{self.name} did not start; try it alone: {' '.join(self.command())}")
+
+    def cpu_seconds(self) -> float:
+        """User and system time, of all its threads."""
+        fields = Path(f"/proc/{self.process.pid}/stat").read_text().rpartition(")")[2].split()
+        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+    def resident_megabytes(self) -> float:
+        return int(Path(f"/proc/{self.process.pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE") / 1e6
+
+    def stop(self) -> None:
+        self.process.kill()
+        self.process.communicate()
+
+
+class Castline(Server):
+    name = "Castline"
+
+    def command(self) -> list[str]:
+        duel = BENCH.parent / "examples" / "duel.yaml"
+        return [sys.executable, "-m", "castline.cli", "serve", str(duel), "--port", str(self.port)]
+
+    async def fill_room(self, number: int, players: int) -> dict[str, Player]:
+        path = f"/v1/rooms/room-{number}/ws"
+        joined = [await connect(self.port, path, MESSAGEPACK.subprotocol, MESSAGEPACK.encode) for _ in range(players)]
+        for player in joined:
+            player.write(MESSAGEPACK.encode({"type": "join"}))
+        return {MESSAGEPACK.decode(await player.first_message)["actor"]: player for player in joined}
+
+    async def ticks(self) -> list[int]:
+        async with Admin(self.url, self.token) as admin:
+            return [room["tick"] async for room in admin.rooms()]
+
+    async def hurt(self) -> int:
+        async with Admin(self.url, self.token) as admin:
+            rooms = [await admin.room(room["room"]) async for room in admin.rooms()]
+        return sum(actor["stats"]["hp"] < 100 for room in rooms for actor in room["actors"])
+
+
+class Colyseus(Server):
+    name = "Colyseus"
+
+    def command(self) -> list[str]:
+        return ["node", str(PEER / "server.js"), str(self.port)]
+
+    async def fill_room(self, number: int, players: int) -> dict[str, Player]:
+        joined, route = {}, "create/duel"
+        async with httpx.AsyncClient(base_url=f"{self.url}/matchmake") as http:
+            for _ in range(players):
+                seat = (await http.post(route, json={})).raise_for_status().json()
+                path = f"/{seat['processId']}/{seat['roomId']}?sessionId={seat['sessionId']}"
+                player = joined[seat["sessionId"]] = await connect(self.port, path, None, _room_data)
+                await player.first_message
+                player.write(_JOIN_ROOM)
+                route = f"joinById/{seat['roomId']}"
+        return joined
+
+    async def ticks(self) -> list[int]:
+        return [room["tick"] for room in await asyncio.to_thread(self._rooms)]
+
+    async def hurt(self) -> int:
+        return sum(room["hurt"] for room in await asyncio.to_thread(self._rooms))
+
+    def _rooms(self) -> list[dict[str, int]]:
+        assert self.process.stdin is not None
+        assert self.process.stdout is not None
+        print(file=self.process.stdin, flush=True)
+        rooms: list[dict[str, int]] = json.loads(next(line for line in self.process.stdout if line.startswith("[")))
+        return rooms
+
+
+def _room_data(message: dict[str, Any]) -> bytes:
+    kind = message.pop("type")
+    payload: bytes = _ROOM_DATA + msgpack.packb(kind) + msgpack.packb(message)
+    return payload

@@ -1,0 +1,3 @@
+from castline.cli.main import main
+
+main()
