@@ -37,6 +37,7 @@ async def measure(server: Server, rooms: int, warm_up: float, seconds: float, se
                     room[actor].send(type="target", target=neighbour)
         for index, player in enumerate(players):
             player.play(random.Random(f"{seed} {index}"))
+        await server.ticks()  # the first answer is slow, which would skew the rate
         await asyncio.sleep(warm_up)
         return await _sample(server, players, seconds)
     finally:

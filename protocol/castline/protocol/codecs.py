@@ -1,6 +1,7 @@
 """The two encodings of the socket's messages."""
 
 import json
+from collections.abc import Iterable
 from typing import Any, Final, NoReturn
 
 import msgpack
@@ -17,6 +18,9 @@ class Codec:
 
     def encode(self, value: object) -> bytes:
         raise NotImplementedError
+
+    def encode_each(self, values: Iterable[object]) -> list[bytes]:
+        return list(map(self.encode, values))
 
     def decode(self, payload: bytes) -> Any:
         raise NotImplementedError
@@ -58,6 +62,9 @@ class _MessagePack(Codec):
     def encode(self, value: object) -> bytes:
         payload: bytes = self._packer.pack(value)
         return payload
+
+    def encode_each(self, values: Iterable[object]) -> list[bytes]:
+        return list(map(self._packer.pack, values))
 
     def decode(self, payload: bytes) -> Any:
         try:

@@ -56,8 +56,9 @@ class Packer:
             "combo": self._combo,
         }
 
-    def pack(self, event: Event) -> object:
-        return self._packers.get(event["event"], _as_map)(event)
+    def pack(self, events: list[Event]) -> list[object]:
+        packers = self._packers
+        return [packers.get(event["event"], _as_map)(event) for event in events]
 
     def _spawn(self, event: Event) -> object:
         taken = set(self.numbers.values())

@@ -100,6 +100,7 @@ class _Compiler:
         return ticks(seconds, self._model.tick_rate)
 
     def _skill(self, name: str, model: models.SkillModel) -> specs.SkillSpec:
+        states = tuple(self._state(name, index, state) for index, state in enumerate(model.resolved_states(name)))
         return specs.SkillSpec(
             id=name,
             name=name if model.name is None else model.name,
@@ -108,7 +109,8 @@ class _Compiler:
             cooldown=self._ticks(model.cooldown),
             ignores=tuple(model.ignores),
             auto_repeat=model.auto_repeat,
-            states=tuple(self._state(name, index, state) for index, state in enumerate(model.resolved_states(name))),
+            states=states,
+            has_own_blockers=model.cooldown > 0 or any(state.cost or state.requires for state in states),
         )
 
     def _state(self, skill: str, index: int, model: models.StateModel) -> specs.StateSpec:

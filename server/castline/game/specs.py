@@ -70,6 +70,7 @@ class SkillSpec:
     ignores: tuple[str, ...]
     auto_repeat: bool
     states: tuple[StateSpec, ...]
+    has_own_blockers: bool  # a cooldown, a cost or a `requires`: what a run's start or end may bring into play
 
 
 @dataclass(slots=True, eq=False)

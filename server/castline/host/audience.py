@@ -51,13 +51,14 @@ class TickReport:
 class Audience:
     """The seats of a room that share an encoding."""
 
-    __slots__ = ("codec", "seats", "_packer", "_last_sent", "_states")
+    __slots__ = ("codec", "seats", "_packer", "_last_sent", "_shared", "_states")
 
     def __init__(self, codec: Codec, room: Room, indexes: dict[str, dict[Any, int]]) -> None:
         self.codec = codec
         self.seats: list[Seat] = []
         self._packer = Packer(indexes, room.actors) if codec.is_binary else None
         self._last_sent = room.tick
+        self._shared = b""
         self._states: dict[str, bytes] = {}  # this tick's, as all are shown them
 
     def welcome(self, seat: Seat, report: TickReport, game: dict[str, Any]) -> None:
@@ -74,34 +75,42 @@ class Audience:
         seat.welcome(message if self._packer is None else {**message, "numbers": self._packer.numbers})
         self.seats.append(seat)
 
-    def broadcast(self, report: TickReport) -> None:
+    def build(self, report: TickReport) -> None:
         codec, tick, tick_rate = self.codec, report.room.tick, report.room.game.tick_rate
-        encode, private = codec.encode, report.private
-        events = report.events if self._packer is None else map(self._packer.pack, report.events)
-        pieces = [encode(event) for event in events]
+        private = report.private
+        pieces = codec.encode_each(report.events if self._packer is None else self._packer.pack(report.events))
         public = [piece for index, piece in enumerate(pieces) if index not in private] if private else pieces
-        shared = b""
+        self._shared = b""
         if public or tick - self._last_sent >= tick_rate // _HEARTBEATS_PER_SECOND:
             self._last_sent = tick
             spawned = self._actors(report, report.spawned, None) if report.spawned else []
-            shared = frame(codec.join_tick(tick, public, None, spawned), codec.is_binary)
+            self._shared = frame(codec.join_tick(tick, public, None, spawned), codec.is_binary)
         snapshot = is_frame(tick, _SNAPSHOTS_PER_SECOND, tick_rate)
         addressed = list(private.values())
         for seat in self.seats:
-            if seat.ack is not None or seat in addressed or (snapshot and seat.snapshots):
+            if seat in addressed:
                 # An owner's events keep their places, because a start clears a request only if it comes after it.
-                own = [it for at, it in enumerate(pieces) if private.get(at, seat) is seat] if private else pieces
-                self._write_own(seat, report, own, snapshot)
-            elif shared:
-                seat.write(shared)
+                events = [piece for index, piece in enumerate(pieces) if private.get(index, seat) is seat]
+                self._build_own(seat, report, events, snapshot)
+            elif seat.ack is not None or (snapshot and seat.snapshots):
+                self._build_own(seat, report, public, snapshot)
         self._states.clear()
 
-    def _write_own(self, seat: Seat, report: TickReport, events: list[bytes], snapshot: bool) -> None:
+    def send(self) -> None:
+        shared = self._shared
+        for seat in self.seats:
+            if seat.own_frame:
+                seat.write(seat.own_frame)
+                seat.own_frame = b""
+            elif shared:
+                seat.write(shared)
+
+    def _build_own(self, seat: Seat, report: TickReport, events: list[bytes], snapshot: bool) -> None:
         # A client that is behind gains nothing from another snapshot.
         everyone = snapshot and seat.snapshots and not seat.link.backlog()
         shown = report.room.actors if everyone else report.spawned
         actors = self._actors(report, shown, seat) if shown else []
-        seat.write(frame(self.codec.join_tick(report.room.tick, events, seat.ack, actors), self.codec.is_binary))
+        seat.own_frame = frame(self.codec.join_tick(report.room.tick, events, seat.ack, actors), self.codec.is_binary)
         if seat.ack is not None:
             seat.acked, seat.ack = seat.ack, None
 

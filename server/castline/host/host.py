@@ -3,6 +3,7 @@
 import logging
 import re
 import secrets
+from collections.abc import Callable
 from functools import partial
 
 from castline.game.problems import quote
@@ -49,7 +50,9 @@ class Host:
             raise Refusal("server_full", f"the server is at its limit of {limits.ROOMS:,} rooms")
         seed = secrets.randbits(32) if seed is None else seed
         room = self.rooms[name] = HostedRoom(name, self.served, seed, max_players, made_by_guest)
-        self._jobs[name] = self.loop.every(self.served.game.tick_rate, partial(self._tick, room))
+        self._jobs[name] = self.loop.every(
+            self.served.game.tick_rate, partial(self._run, room, room.tick), partial(self._run, room, room.send)
+        )
         log.info("room %s opened", name)
         return room
 
@@ -59,12 +62,12 @@ class Host:
         room.close(refusal or Refusal("room_closed", f"the room {room.name!r} was closed"), code)
         log.info("room %s closed", room.name)
 
-    def _tick(self, room: HostedRoom) -> None:
+    def _run(self, room: HostedRoom, stage: Callable[[], None]) -> None:
         try:
-            room.tick()
+            stage()
         except Exception:
             log.exception("room %s failed on tick %d", room.name, room.room.tick)
             self.close(room, Refusal("room_failed", "the room failed and was closed; see the log"), SERVER_FAULT)
             return
-        if room.made_by_guest and room.empty_ticks >= limits.EMPTY_ROOM_SECONDS * room.room.game.tick_rate:
+        if room.is_abandoned:
             self.close(room)

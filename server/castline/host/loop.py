@@ -22,10 +22,12 @@ _SLACK: Final = 0.001
 
 @dataclass(slots=True, eq=False)
 class Job:
-    run: Callable[[], None] | None  # None once cancelled
+    work: Callable[[], None]
+    output: Callable[[], None] | None
     rate: int
     lane: int
     beat: int = 0
+    is_cancelled: bool = False
 
 
 class TickLoop:
@@ -39,8 +41,9 @@ class TickLoop:
         self._lane_sizes = [0] * _LANES
         self._timer: asyncio.TimerHandle | None = None
 
-    def every(self, rate: int, run: Callable[[], None]) -> Job:
-        job = Job(run, rate, self._lane_sizes.index(min(self._lane_sizes)))
+    def every(self, rate: int, work: Callable[[], None], output: Callable[[], None] | None = None) -> Job:
+        """Jobs that are due together all work, then all output: system calls in between would cool the caches."""
+        job = Job(work, output, rate, self._lane_sizes.index(min(self._lane_sizes)))
         self._lane_sizes[job.lane] += 1
         self._start_from(job, self.clock())
         if self._timer is not None:
@@ -48,9 +51,8 @@ class TickLoop:
         return job
 
     def cancel(self, job: Job) -> None:
-        if job.run is not None:
-            job.run = None
-            self._lane_sizes[job.lane] -= 1
+        job.is_cancelled = True
+        self._lane_sizes[job.lane] -= 1
 
     def run_due(self) -> float:
         """Runs each job that is due once, so that sockets are served between the ticks of a catch-up.
@@ -61,17 +63,17 @@ class TickLoop:
         while heap and heap[0][0] <= now + _SLACK:
             due.append(heapq.heappop(heap))
         for deadline, _, job in due:
-            if job.run is None:
+            if job.is_cancelled:
                 continue
             if now - deadline > limits.CATCH_UP_SECONDS:
                 self._start_from(job, now + _SLACK)
             else:
                 job.beat += 1
                 self._push(job)
-            try:
-                job.run()
-            except Exception:
-                log.exception("a job on the tick loop failed")
+            _shielded(job.work)
+        for _, _, job in due:
+            if job.output is not None and not job.is_cancelled:
+                _shielded(job.output)
         return heap[0][0] if heap else inf
 
     def start(self, delay: float = 0.0) -> None:
@@ -94,3 +96,10 @@ class TickLoop:
     def _push(self, job: Job) -> None:
         deadline = self._origin + (job.beat + job.lane / _LANES) / job.rate
         heapq.heappush(self._heap, (deadline, next(self._order), job))
+
+
+def _shielded(run: Callable[[], None]) -> None:
+    try:
+        run()
+    except Exception:
+        log.exception("a job on the tick loop failed")

@@ -26,9 +26,10 @@ class HostedRoom:
         self.served = served
         self.room = Room(served.game, seed)
         self.max_players = max_players
-        self.made_by_guest = made_by_guest
         self.seats: list[Seat] = []
-        self.empty_ticks = 0
+        self.is_abandoned = False
+        self._made_by_guest = made_by_guest
+        self._last_occupied = 0
         self._owners: dict[str, Seat] = {}
         self._audiences: dict[Codec, Audience] = {}
         self._guest_numbers = count(1)
@@ -39,7 +40,7 @@ class HostedRoom:
         self._senders: dict[int, tuple[Seat, int | None]] = {}
         self._answers: dict[int, asyncio.Future[int]] = {}
         self._warned: set[str] = set()
-        self.room.step()
+        self._report = TickReport(self.room, self.room.step(), self._owners)
 
     @property
     def players(self) -> int:
@@ -97,7 +98,11 @@ class HostedRoom:
         if self._leaving:
             self._despawn_leavers()
         events = self.room.step(self._commands)
-        self.empty_ticks = 0 if self.seats else self.empty_ticks + 1
+        if self.seats:
+            self._last_occupied = self.room.tick
+        elif self._made_by_guest:
+            empty_for = self.room.tick - self._last_occupied
+            self.is_abandoned = empty_for >= limits.EMPTY_ROOM_SECONDS * self.room.game.tick_rate
         for event in events:
             if "message" in event:
                 self._pass_on(event)
@@ -105,14 +110,19 @@ class HostedRoom:
         self._senders.clear()
         if self._answers:
             self._answer_all(None)
-        report = TickReport(self.room, events, self._owners)
+        self._report = TickReport(self.room, events, self._owners)
         for audience in self._audiences.values():
-            audience.broadcast(report)
+            audience.build(self._report)
+
+    def send(self) -> None:
+        """Follows `tick` before any socket is read."""
+        for audience in self._audiences.values():
+            audience.send()
         while self._joining:
             seat = self._joining[0]
             if seat.codec not in self._audiences:
                 self._audiences[seat.codec] = Audience(seat.codec, self.room, self.served.indexes)
-            self._audiences[seat.codec].welcome(seat, report, self.served.description)
+            self._audiences[seat.codec].welcome(seat, self._report, self.served.description)
             del self._joining[0]
 
     def close(self, refusal: Refusal, code: int) -> None:

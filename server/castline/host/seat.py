@@ -20,7 +20,19 @@ def send(link: Link, codec: Codec, message: dict[str, Any]) -> int:
 
 
 class Seat:
-    __slots__ = ("link", "write", "codec", "actor", "snapshots", "ack", "acked", "welcome_size", "has_left", "_early")
+    __slots__ = (
+        "link",
+        "write",
+        "codec",
+        "actor",
+        "snapshots",
+        "ack",
+        "acked",
+        "own_frame",
+        "welcome_size",
+        "has_left",
+        "_early",
+    )
 
     def __init__(self, link: Link, codec: Codec, actor: str | None, snapshots: bool) -> None:
         self.link = link
@@ -30,6 +42,7 @@ class Seat:
         self.snapshots = snapshots
         self.ack: int | None = None  # to go out with the next tick
         self.acked: int | None = None
+        self.own_frame = b""  # this tick's, where the shared one will not do
         self.welcome_size = 0
         self.has_left = False
         # Answers to what was sent right behind the join. An error ahead of the welcome would read as a refusal.

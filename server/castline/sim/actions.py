@@ -51,7 +51,19 @@ class ActionState:
      released  0000 0010 0011 0010
     """
 
-    __slots__ = ("spec", "inputs", "active", "valid", "triggered", "pressed", "released", "changed", "value", "used")
+    __slots__ = (
+        "spec",
+        "inputs",
+        "active",
+        "valid",
+        "triggered",
+        "pressed",
+        "released",
+        "changed",
+        "strongest",
+        "value",
+        "used",
+    )
 
     def __init__(self, spec: ActionSpec, inputs: list[Input]) -> None:
         self.spec = spec
@@ -62,6 +74,7 @@ class ActionState:
         self.pressed = False
         self.released = False
         self.changed = False
+        self.strongest = 0.0
         self.value = 0.0
         # The skills that it has started or left waiting since it was last released.
         self.used: list[str] = []
@@ -75,10 +88,11 @@ class ActionState:
     def update(self, values: Values) -> bool:
         """Whether it is triggered, pressed or released."""
         was_active, was_valid, was_pressed = self.active, self.valid, self.pressed
-        active = self.strongest_input() != 0
-        if not active and not was_active:
-            return False  # the four rows of each half that give nothing, whatever `valid` is
-        valid = self.is_valid(values)
+        self.strongest = 0.0
+        for source in self.inputs:
+            if abs(source.value) > abs(self.strongest):
+                self.strongest = source.value
+        active, valid = self.strongest != 0, self.is_valid(values)
         self.active, self.valid = active, valid
         self.pressed = valid and active
         self.triggered = self.pressed and not was_active
@@ -100,18 +114,11 @@ class ActionState:
                     "valid": self.valid,
                 }
             )
-        value = self.strongest_input() if self.pressed else 0.0
+        value = self.strongest if self.pressed else 0.0
         if value != self.value:
             self.value = value
             if self.spec.stat is not None:
                 actor.stats.set_base(self.spec.stat, value)
-
-    def strongest_input(self) -> float:
-        strongest = 0.0
-        for source in self.inputs:
-            if source.value and abs(source.value) > abs(strongest):
-                strongest = source.value
-        return strongest
 
 
 class Actions:
@@ -135,17 +142,24 @@ class Actions:
             source.line = [0.0]
 
     def poll(self) -> list[ActionState]:
-        """Updates and resolves, and returns the actions that are pressed or released."""
-        candidates = self.active
+        """Updates and resolves, and returns the actions that are pressed or released.
+
+        An action that is off and stays off gives nothing whether valid or not, so it is passed over.
+        """
         if self.waiting:
             for source in self.waiting:
                 source.take()
             self.waiting = [source for source in self.waiting if source.line]
-            candidates = self.states
         values = self.actor.stats.values
-        live = [action for action in candidates if action.update(values)]
+        live, self.active = [], []
+        for action in self.states:
+            for source in action.inputs:
+                if source.value or action.active:
+                    if action.update(values):
+                        live.append(action)
+                    if action.active:
+                        self.active.append(action)
+                    break
         for action in live:
             action.resolve(self.actor)
-        if candidates is self.states:
-            self.active = [action for action in candidates if action.active]
         return live

@@ -235,9 +235,10 @@ class SkillController:
             elif run is None and skill.step and skill.step_ends < tick:
                 skill.step = 0
                 self.actor.stale |= BLOCKERS
-        for name in [name for name, (_, ends) in self.cooldowns.items() if ends <= tick]:
-            del self.cooldowns[name]
-            self.actor.stale |= BLOCKERS
+        for name in list(self.cooldowns):
+            if self.cooldowns[name][1] <= tick:
+                del self.cooldowns[name]
+                self.actor.stale |= BLOCKERS
 
     def interrupt(self, skill: Skill, reason: str) -> bool:
         """Whether it cut a run short."""
@@ -277,7 +278,8 @@ class SkillController:
         for channel in state.occupies:
             self.holders[channel] = state
         actor.stats.count_casting(1)
-        actor.stale |= BLOCKERS
+        if skill.spec.has_own_blockers:
+            actor.stale |= BLOCKERS
         self._announce(run, REQUESTED, tick)
         for stat, amount in price:
             actor.stats.add_to_base(stat, -amount)
@@ -318,7 +320,8 @@ class SkillController:
         for channel in state.occupies:
             del self.holders[channel]
         actor.stats.count_casting(-1)
-        actor.stale |= BLOCKERS
+        if skill.spec.has_own_blockers:
+            actor.stale |= BLOCKERS
         if state.while_casting:
             actor.stats.end_run(state.skill)
         if controller := actor.controller_for(state.animation):
