@@ -25,8 +25,8 @@ def hero_game(hero=None, **keys):
     return {"format": 1, "name": "test", "tick_rate": 10, "actors": {"hero": kind}, **keys}
 
 
-def do(name, actor="ana", **fields):
-    return {"do": name, "actor": actor, **fields}
+def do(command, actor="ana", **fields):
+    return {"do": command, "actor": actor, **fields}
 
 
 class Play:

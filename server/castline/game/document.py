@@ -4,6 +4,7 @@ It is built from the parser's events so that size and depth are refused as they 
 """
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -97,6 +98,10 @@ def _syntax_problem(path: Path, source: bytes, error: Exception) -> Problem:
     line = error.problem_mark.line + 1
     if re.search(rb"^<<<<<<< ", source, re.MULTILINE):
         return Problem(str(path), line, "has a merge conflict that was never resolved")
+    if re.search(rb"^```", source, re.MULTILINE):
+        return Problem(str(path), line, "has a Markdown code fence; remove the lines of backticks")
+    if "\N{NO-BREAK SPACE}".encode() in b"".join(source.splitlines()[max(0, line - 2) : line]):
+        return Problem(str(path), line, "has a no-break space here or on the line above; YAML takes only plain spaces")
     if "'\\t'" in str(error.problem):
         return Problem(str(path), line, "has a tab where YAML takes only spaces; indent with spaces")
     message = f"is not valid YAML: {error.problem}"
@@ -209,7 +214,8 @@ def _line(event: Any) -> int:
 
 def _text(event: Any) -> str:
     # JSON writes a character beyond U+FFFF as two escapes.
-    return str(event.value).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    text = str(event.value).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return unicodedata.normalize("NFC", text)  # names that look the same are the same
 
 
 def _is_decimal_comma(before: Any, key: Any) -> bool:

@@ -1,0 +1,55 @@
+import socket
+
+import pytest
+
+from castline.client import CastlineError, join
+from tests.support.games import game_of, hero_game
+from tests.support.serving import next_event, serving, until
+
+
+async def test_clips_move_on_with_no_message_from_the_server(server):
+    async with join(server.ws()) as room, server.admin() as admin:
+        tick = await admin.set_state("arena", room.actor, "base", "smash", transition_time=100)
+        await next_event(room, "clip", tick=tick)
+        server.host.loop.stop()
+        first = room.state()["controllers"]["body"]["layers"][0]["blend"]
+        await until(lambda: room.state()["controllers"]["body"]["layers"][0]["blend"] > first)
+        assert room.state(tick=tick + 1500)["controllers"]["body"]["layers"][0]["blend"] == 0.5
+        with pytest.raises(ValueError, match="is past"):
+            room.state(tick=0)
+
+
+async def test_buttons_acks_and_failed_commands():
+    game = game_of(hero_game({"activators": {"buttons": ["aim"]}}, skills={"aim": {"active": "hold"}}))
+    async with serving(game) as server, join(server.ws()) as room:
+        seq = await room.use("aim", room.actor)
+        await next_event(room, "phase", phase="active", target=room.actor)
+        assert room.ack == seq
+        await room.stop("aim")
+        await next_event(room, "phase", phase="idle")
+        await next_event(room, "error", seq=await room.input("jump"), error="unknown_input")
+        with pytest.raises(CastlineError, match="unknown_actor"):
+            room.state("nobody")
+
+
+async def test_a_refused_join_raises_the_servers_error(server):
+    with pytest.raises(CastlineError) as refused:
+        async with join(server.ws(), name="x" * 100):
+            pass
+    assert (refused.value.error, refused.value.message[:5]) == ("invalid", "name:")
+
+
+async def test_a_lost_link_raises(server):
+    async with join(server.ws()) as room:
+        server.host.rooms["arena"].seats[0].link.abort()
+        with pytest.raises(CastlineError, match="disconnected"):
+            await next_event(room, "nothing")
+
+
+async def test_a_wrong_address_says_what_to_check(server):
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        for url in f"ws://127.0.0.1:{unused.getsockname()[1]}/", f"ws://127.0.0.1:{server.port}/arena", "arena":
+            with pytest.raises(CastlineError, match=r"unreachable.*/v1/rooms/ROOM/ws"):
+                async with join(url):
+                    pass

@@ -1,0 +1,66 @@
+import pytest
+
+from castline.host.link import Throttle, frame, unframe
+from castline.host.loop import TickLoop
+from tests.support.hosting import FakeClock
+
+
+@pytest.fixture
+def clock():
+    return FakeClock()
+
+
+def test_lateness_does_not_add_up(clock):
+    loop, runs = TickLoop(clock), []
+    loop.every(30, lambda: runs.append(clock.now))
+    while len(runs) <= 30 * 600:
+        clock.now = loop.run_due() + 0.004
+    assert runs[-1] - runs[0] == pytest.approx(600.004)
+
+
+@pytest.mark.parametrize(("stall", "ticks"), [(0.15, 4), (60, 1)])
+def test_a_short_stall_is_made_up_and_a_long_one_is_not(clock, stall, ticks):
+    loop, runs = TickLoop(clock), []
+    loop.every(30, lambda: runs.append(clock.now))
+    loop.run_due()
+    clock.now += stall
+    passes = 1
+    while loop.run_due() <= clock.now:
+        passes += 1
+    assert len(runs) - 1 == passes == ticks
+
+
+def test_jobs_are_spread_over_the_tick_and_work_before_they_output(clock):
+    loop, log = TickLoop(clock), []
+    for _ in range(16):
+        loop.every(10, lambda: log.append("work"), lambda: log.append("output"))
+    for _ in range(8):
+        clock.now = loop.run_due()
+    assert log == ["work", "work", "output", "output"] * 8
+    assert clock.now == pytest.approx(100.1)
+
+
+def test_a_job_that_raises_or_is_cancelled_leaves_the_others_alone(clock, caplog):
+    loop, runs = TickLoop(clock), []
+    loop.every(10, lambda: 1 / 0)
+    loop.cancel(loop.every(10, lambda: runs.append("cancelled")))
+    loop.every(10, lambda: runs.append("sound"))
+    while clock.now < 100.29:
+        clock.now = loop.run_due()
+    assert runs == ["sound"] * 3
+    assert "ZeroDivisionError" in caplog.text
+
+
+def test_the_throttle_allows_a_burst_and_then_the_rate(clock):
+    throttle = Throttle(clock)
+    assert throttle.spend(199) == 0
+    assert throttle.spend(501) == pytest.approx(0.5)
+    clock.now += 10
+    assert throttle.spend(199) == 0
+
+
+@pytest.mark.parametrize(("size", "header"), [(125, 2), (126, 4), (65535, 4), (65536, 10)])
+def test_frames_use_the_shortest_header(size, header):
+    assert len(frame(b"x" * size, True)) == size + header
+    assert unframe(frame(b"x" * size, True)) == b"x" * size
+    assert unframe(frame(b"x" * size, False)) == "x" * size

@@ -1,0 +1,64 @@
+"""Writes protocol/vectors/duel.json from the server's own frames: `python -m tests.protocol.recording`."""
+
+import asyncio
+import json
+
+from castline.host.link import unframe
+from castline.protocol.codecs import JSON, MESSAGEPACK
+from castline.protocol.events import public_state
+from castline.sim.state import actor_state
+from tests.support.games import ROOT, do
+from tests.support.hosting import FakeServer
+
+VECTORS = ROOT / "protocol" / "vectors"
+ME = "guest-1"
+JOINS_AFTER = 3  # mid-blend
+TICKS = 100
+COMMANDS = {
+    1: [do("spawn", kind="knight", name="Ана")],
+    2: [do("input", input="run", value=1)],
+    7: [do("target", ME, target="ana"), do("input", ME, input="attack", value=1)],
+    9: [do("use", ME, skill="slash"), do("use", ME, skill="guard"), do("use", ME, skill="dash")],
+    11: [do("use", ME, skill="dash"), do("input", ME, input="attack", value=0)],
+    25: [do("use", skill="smash", target=ME)],
+    27: [do("remove_skill", ME, skill="dash"), do("add_skill", ME, skill="dash")],
+    45: [do("configure", fps=4, speed=1.5), do("set_stats", stats={"hp": 12.5})],
+    60: [do("set_state", layer="base", clip="die", playback_time=0.2, transition_time=0.4)],
+    72: [do("use", ME, skill="slash"), do("set_controller", asset=None)],
+    74: [do("set_controller", asset="humanoid")],
+    76: [do("despawn"), do("spawn", "bo", kind="knight")],
+    82: [do("interrupt", ME)],
+}
+
+
+async def record():
+    """One step for each tick that is checked: what each encoding was sent, and what a client must make of it."""
+    runs = [await _watch(codec) for codec in (JSON, MESSAGEPACK)]
+    return [
+        {"tick": tick, "json": text, "msgpack": [it.hex() for it in packed], **({"states": states} if states else {})}
+        for (tick, text, states), (_, packed, _) in zip(*runs, strict=True)
+        if text or states
+    ]
+
+
+async def _watch(codec):
+    server, steps = FakeServer(), []
+    hosted, client = server.host.open("arena", seed=0), server.connect(codec=codec)
+    for tick in range(1, TICKS):
+        if tick == JOINS_AFTER + 1:
+            client.send(type="join")
+        elif tick % 20 == 0:
+            client.send(type="input", input="run", value=0, seq=tick)
+        answers = [hosted.submit(command) for command in COMMANDS.get(tick, ())]
+        server.tick()
+        await asyncio.gather(*answers)
+        states = [actor_state(actor) for actor in hosted.room.actors.values() if tick % 7 == 1 and tick > JOINS_AFTER]
+        shown = [state if state["actor"] == ME else public_state(state) for state in states]
+        steps.append((tick, list(map(unframe, client.frames)), shown))
+        client.frames = []
+    return steps
+
+
+if __name__ == "__main__":
+    lines = ",\n".join(json.dumps(step, separators=(",", ":")) for step in asyncio.run(record()))
+    (VECTORS / "duel.json").write_text(f'{{"format":1,"steps":[\n{lines}\n]}}\n', encoding="utf-8")

@@ -1,0 +1,17 @@
+import pytest
+
+from castline.protocol.clock import Clock, ticks
+
+
+@pytest.mark.parametrize(("seconds", "expected"), [(0, 0), (1e-9, 1), (0.1, 3), (0.7, 21), (0.101, 4), (0.0333334, 1)])
+def test_ticks_round_up_but_not_over_a_rounding_error(seconds, expected):
+    assert ticks(seconds, 30) == expected
+
+
+@pytest.mark.parametrize("fps", [0, 1, 7, 24, 30, 120])
+def test_the_next_and_last_updates_are_those_that_stepping_finds(fps):
+    clock = Clock(30, 0, fps, 1, True)
+    due = [tick for tick in range(100) if clock.is_due(tick)]
+    for tick in range(1, 60):
+        assert clock.next_due(tick) == min(it for it in due if it >= tick)
+        assert clock.last_sync(tick) == max(it for it in due if it <= tick)

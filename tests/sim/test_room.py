@@ -1,0 +1,32 @@
+import pytest
+
+from castline.sim.actor import Actor
+from castline.sim.room import Room
+from castline.sim.saving import load, save
+from tests.support.games import do, duel
+
+
+@pytest.fixture
+def turns(monkeypatch):
+    """The tick and actor of every turn that is taken."""
+    taken, plan = [], Actor.plan
+    monkeypatch.setattr(Actor, "plan", lambda actor: taken.append((actor.room.tick, actor.id)) or plan(actor))
+    return taken
+
+
+def test_an_actor_takes_a_turn_only_when_something_happens_to_it(turns):
+    room = Room(duel())
+    room.step([do("spawn", name, kind="knight") for name in ("ana", "bo", "cy")])
+    for _ in range(9):
+        room.step()
+    turns.clear()
+    room.step([do("use", skill="slash", target="bo"), do("input", "cy", input="run", value=1)])
+    for _ in range(300):
+        room.step()
+    # Ana's phases and the end of her combo window; the blow on Bo; and Cy, who runs on in her sleep.
+    assert turns == [(10, "ana"), (10, "cy"), (16, "ana"), (16, "bo"), (19, "ana"), (25, "ana"), (41, "ana")]
+
+
+def test_a_save_of_another_version_is_refused():
+    with pytest.raises(ValueError, match="saved as version 99"):
+        load(duel(), {**save(Room(duel())), "version": 99})

@@ -1,0 +1,88 @@
+"""Real servers on loopback: in this process, or as `castline serve`."""
+
+import asyncio
+import os
+import re
+import subprocess
+import sys
+from contextlib import asynccontextmanager, contextmanager
+
+import uvicorn
+
+from castline.client import Admin
+from castline.host.app import create_app
+from castline.host.host import Host
+from castline.host.server import listen, make_server
+from tests.support.games import duel
+
+TOKEN = "test-token"
+CASTLINE = [sys.executable, "-m", "castline.cli"]
+# Only a bound on a test that has hung. Nothing is timed against it.
+PATIENCE = 30
+
+
+class Address:
+    def __init__(self, port):
+        self.port = port
+        self.http = f"http://127.0.0.1:{port}"
+
+    def ws(self, room="arena"):
+        return f"ws://127.0.0.1:{self.port}/v1/rooms/{room}/ws"
+
+    def admin(self, token=TOKEN):
+        return Admin(self.http, token)
+
+
+@asynccontextmanager
+async def serving(game=None, plain=False):
+    """With `plain`, on uvicorn's own WebSocket protocol, as under any other ASGI server."""
+    host = Host(game or duel(), allow_guests=True)
+    app = create_app(host, TOKEN)
+    server = uvicorn.Server(uvicorn.Config(app, ws="websockets-sansio", log_config=None)) if plain else make_server(app)
+    with listen("127.0.0.1", 0) as listener:
+        address = Address(listener.getsockname()[1])
+        address.host, address.server = host, server
+        running = asyncio.create_task(server.serve([listener]))
+        try:
+            yield address
+        finally:
+            server.should_exit = True
+            await asyncio.wait_for(running, PATIENCE)
+
+
+def environment(**variables):
+    return {name: value for name, value in os.environ.items() if not name.startswith("CASTLINE_")} | variables
+
+
+def castline(*arguments, cwd=None, **variables):
+    command = [*CASTLINE, *map(str, arguments)]
+    env = environment(**variables)
+    return subprocess.run(command, cwd=cwd, env=env, capture_output=True, text=True, timeout=PATIENCE, check=False)
+
+
+@contextmanager
+def served(*arguments, cwd, command=CASTLINE, **variables):
+    command, env = [*command, "serve", *map(str, arguments)], environment(CASTLINE_PORT="0", **variables)
+    with subprocess.Popen(command, cwd=cwd, env=env, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            greeting = "".join(process.stdout.readline() for _ in range(4))
+            address = Address(int(re.search(r"ws://\S+:(\d+)", greeting)[1]))
+            address.process, address.greeting = process, greeting
+            yield address
+        finally:
+            process.kill()
+
+
+async def until(condition):
+    async with asyncio.timeout(PATIENCE):
+        while not (result := condition()):  # noqa: ASYNC110 (what it waits for gives no signal)
+            await asyncio.sleep(0.01)
+    return result
+
+
+async def next_event(room, name, **fields):
+    async with asyncio.timeout(PATIENCE):
+        async for event in room.events():
+            if event["event"] == name and all(event.get(key) == value for key, value in fields.items()):
+                return event
+    raise AssertionError(f"the room closed before a {name} event with {fields}")
