@@ -1,0 +1,26 @@
+# From the project's root: docker build -f docker/Dockerfile -t castline .
+ARG BASE=python:3.13-slim
+
+FROM ${BASE} AS build
+WORKDIR /src
+COPY pyproject.toml README.md LICENSE ./
+COPY examples examples
+COPY protocol/castline protocol/castline
+COPY clients/python clients/python
+COPY server server
+RUN python3 -m venv /opt/castline \
+    && /opt/castline/bin/pip install --no-cache-dir . \
+    && /opt/castline/bin/pip uninstall --yes pip
+
+FROM ${BASE}
+RUN useradd --uid 10001 --no-create-home castline && install --directory --owner castline --mode 700 /data
+COPY --from=build /opt/castline /opt/castline
+COPY docker/healthcheck.py /opt/castline/
+ENV PATH=/opt/castline/bin:/usr/local/bin:/usr/bin:/bin CASTLINE_HOST=0.0.0.0 CASTLINE_DATA_DIR=/data
+# A number, so that Kubernetes can see that it is not root.
+USER 10001
+VOLUME /data
+EXPOSE 8000
+HEALTHCHECK --interval=10s --timeout=5s --start-period=10s CMD ["python3", "/opt/castline/healthcheck.py"]
+ENTRYPOINT ["castline"]
+CMD ["serve"]
