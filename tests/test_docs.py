@@ -1,0 +1,77 @@
+"""Runs the examples in the docs, and holds their tables to the code. docs/development.md has the conventions."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from castline.game.models import json_schema
+from castline.protocol import limits
+from castline.protocol.commands import COMMAND_FIELDS
+from castline.protocol.events import EVENT_FIELDS
+from tests.support.games import ROOT
+from tests.support.serving import PATIENCE, environment, served
+
+PAGES = {path.stem: path for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
+TEXTS = {name: path.read_text(encoding="utf-8") for name, path in PAGES.items()}
+BLOCK = re.compile(r'^```(\w*)(?: title="(.+?)")?\n(.*?)^```$', re.MULTILINE | re.DOTALL)
+
+
+@pytest.mark.parametrize("page", [name for name, text in TEXTS.items() if "```console" in text])
+def test_examples_print_what_they_show(page, tmp_path):
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
+    env = environment(COLUMNS="100")
+    env["PATH"] = f"{Path(sys.executable).parent}:{env['PATH']}"
+    with served(cwd=tmp_path) as server:
+        for language, title, text in BLOCK.findall(TEXTS[page].replace(":8000", f":{server.port}")):
+            if title:
+                (tmp_path / title).write_text(text, encoding="utf-8")
+            elif language == "console":
+                script = "\n".join(line[2:] for line in text.splitlines() if line.startswith("$ "))
+                shown = "".join(line for line in text.splitlines(keepends=True) if not line.startswith("$ "))
+                command = ["bash", "-ec", f"exec 2>&1\n{script}"]
+                ran = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True, timeout=PATIENCE)
+                assert re.fullmatch(".*".join(map(re.escape, shown.split("…"))), ran.stdout), ran.stdout
+                assert ran.returncode == 0
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_no_example_is_left_unrun(page):
+    blocks = BLOCK.findall(TEXTS[page])
+    for language, title, _ in blocks:
+        assert any(title in text for _, _, text in blocks) if title else language in ("console", "sh")
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!http)([^#)]*)#?([^)]*)\)", TEXTS[page]):
+        target = PAGES[page].parent / path if path else PAGES[page]
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+def test_ci_runs_the_readmes_test_command():
+    (command,) = [text for _, _, text in BLOCK.findall(TEXTS["README"]) if "pytest" in text]
+    assert command in (ROOT / ".ci" / "run").read_text(encoding="utf-8")
+
+
+def test_every_limit_is_listed_with_its_value():
+    listed = dict(re.findall(r"^\| `([A-Z_]+)` \| ([\d,.e+]+) \|", TEXTS["limits"], re.MULTILINE))
+    values = {name: value for name, value in vars(limits).items() if name.isupper()}
+    assert {name: float(value.replace(",", "")) for name, value in listed.items()} == values
+
+
+def test_every_command_and_event_is_listed():
+    rows = re.findall(r"^\| `(\w+)` \|", TEXTS["commands-and-events"], re.MULTILINE)
+    assert {*COMMAND_FIELDS, *EVENT_FIELDS} - set(rows) == set()
+
+
+def test_every_key_of_the_game_file_is_listed():
+    schema = json_schema()
+    keys = {key for model in (schema, *schema["$defs"].values()) for key in model.get("properties", ())}
+    written = " ".join(re.findall(r"`(.+?)`", BLOCK.sub("", TEXTS["game-file"])))
+    assert keys - set(re.findall(r"\w+", written)) == set()
