@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from castline.game.models import json_schema
+from castline.game.models.game import json_schema
 from castline.protocol import limits
 from castline.protocol.commands import COMMAND_FIELDS
 from castline.protocol.events import EVENT_FIELDS
@@ -41,7 +41,7 @@ def test_examples_print_what_they_show(page, tmp_path):
 def test_no_example_is_left_unrun(page):
     blocks = BLOCK.findall(TEXTS[page])
     for language, title, _ in blocks:
-        assert any(title in text for _, _, text in blocks) if title else language in ("console", "sh")
+        assert any(Path(title).stem in text for _, _, text in blocks) if title else language in ("console", "sh")
 
 
 @pytest.mark.parametrize("page", PAGES)

@@ -5,7 +5,7 @@ import pytest
 from castline.client._mirror import Mirror
 from castline.protocol.codecs import JSON, MESSAGEPACK
 from castline.protocol.events import SHOWN_TO_ALL, SHOWN_TO_OWNER, public_state
-from castline.sim.state import actor_state
+from castline.sim.state import actor_state, room_state
 from tests.support.compare import differences
 from tests.support.games import game_of
 from tests.support.hosting import FakeServer
@@ -29,10 +29,11 @@ class Viewer:
             if isinstance(message, dict) and message["type"] == "welcome":
                 self.mirror = Mirror(message)
                 self.own = message["actor"] if message["actor"] in room.actors else None
-            else:
+            elif isinstance(message, list) or message["type"] == "tick":
                 heard += self.mirror.apply(message)
         if self.mirror.welcome["tick"] < room.tick:
             assert differences(heard, self._due(room.events)) == []
+        assert self.mirror.room == room_state(room)
         assert list(self.mirror.actors) == list(room.actors)
         for name, actor in room.actors.items():
             shown = actor_state(actor) if name == self.own else public_state(actor_state(actor))
@@ -43,6 +44,8 @@ class Viewer:
         for event in events:
             if event["event"] in SHOWN_TO_ALL or (event["event"] in SHOWN_TO_OWNER and event["actor"] == self.own):
                 due.append(event)
+            elif event["event"] == "custom" and self.own in event.get("to", [self.own]):
+                due.append({field: value for field, value in event.items() if field != "to"})
             if event["event"] == "despawn" and event["actor"] == self.own:
                 self.own = None
         return due
@@ -65,6 +68,8 @@ async def test_a_client_that_joins_at_any_tick_mirrors_the_server(seed):
         assert all(answer.exception() or answer.result() == hosted.room.tick for answer in answers)
         for viewer in viewers:
             viewer.check(hosted.room)
+        if hosted.is_done:
+            break
 
 
 def test_unknown_events_codes_and_fields_are_skipped():

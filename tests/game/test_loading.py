@@ -8,7 +8,7 @@ from ruamel.yaml import YAML
 
 from castline.game.description import describe
 from castline.game.loading import load_game
-from castline.game.models import json_schema
+from castline.game.models.game import json_schema
 from castline.game.problems import FileError
 from castline.sim.room import Room
 from tests.support.games import DUEL, do
@@ -99,7 +99,7 @@ def test_names_may_be_in_any_script_and_words_of_yaml_1_1_stay_names(load):
         ("windup: 0.2", "wind_up: 0.2", "unknown key; did you mean 'windup'?"),
         ("    windup: 0.2", "\twindup: 0.2", "indent with spaces"),
         ("active: 0.1", "priority: 4", "the key 'priority' is repeated"),
-        ("active: hold", "active: held", "must be seconds or 'hold'"),
+        ("active: hold", "active: held", "must be seconds, 'hold' or 'script'"),
         ("occupies: [weapon]", "occupies: weapon", "must be a list"),
         ("occupies: [weapon]", "occupies: [wepon]", "unknown channel 'wepon'; did you mean 'weapon'?"),
         ("on_conflict: queue", "on_conflict: que", "did you mean 'queue'?"),

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from castline.game.expressions import World
 from castline.game.parser import parse
 
 OWN = {"hp": 20.0, "mana": 0.0, "здоровье": 3.0, "शक्ति": 4.0}
@@ -12,7 +13,7 @@ SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=3
 
 
 def value(source, target=TARGET):
-    return parse(source).expression.evaluate(OWN, target)
+    return parse(source).expression.evaluate(OWN, target, World())
 
 
 @pytest.mark.parametrize(
@@ -72,7 +73,7 @@ def test_any_text_gives_a_number_or_a_complaint(source):
     except ValueError as error:
         assert "expression" in str(error) or repr(source)[:70] in str(error) or "unknown" in str(error)  # noqa: PT017
     else:
-        assert type(parsed.expression.evaluate(OWN, TARGET)) is float
+        assert type(parsed.expression.evaluate(OWN, TARGET, World())) is float
 
 
 @pytest.mark.parametrize(
@@ -88,6 +89,8 @@ def test_any_text_gives_a_number_or_a_complaint(source):
         ("abs(1, 2)", "takes one value"),
         ("min(1)", "two values or more"),
         ("__import__('os')", "unknown function"),
+        ("count(a, count(b))", "cannot hold another"),
+        ("random(6)", "expected '\\)'"),
         ("enemy.hp", "unknown prefix"),
         ("(" * 40 + "1" + ")" * 40, "deeper than the limit of 32"),
         ("-" * 40 + "1", "deeper than the limit of 32"),

@@ -18,7 +18,7 @@ def test_a_guests_join_makes_the_room_and_an_actor(server):
     ana = server.join(name="Ана <b>")
     bo = server.join()
     assert (ana.actor, bo.actor) == ("guest-1", "guest-2")
-    assert (bo.welcome["tick"], bo.welcome["tick_rate"], bo.welcome["game"]["name"]) == (2, 30, "duel")
+    assert (bo.welcome["tick"], bo.welcome["tick_rate"], bo.welcome["game"]["name"]) == (1, 30, "duel")
     assert [(it["actor"], it.get("name")) for it in bo.welcome["actors"]] == [("guest-1", "Ана <b>"), ("guest-2", None)]
     (tick,) = ana.take()
     assert [event["event"] for event in tick["events"]] == ["spawn", "clip", "clip"]
@@ -61,7 +61,7 @@ def test_the_ack_is_sent_once_and_only_to_its_sender(server):
 def test_a_quiet_room_sends_only_heartbeats(server):
     ana = server.join()
     server.tick(count=60)
-    assert [(tick["tick"], tick["events"]) for tick in ana.take()] == [(16, []), (31, []), (46, []), (61, [])]
+    assert [(tick["tick"], tick["events"]) for tick in ana.take()] == [(15, []), (30, []), (45, []), (60, [])]
 
 
 def test_snapshots_come_ten_times_a_second(server):

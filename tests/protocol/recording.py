@@ -1,20 +1,21 @@
-"""Writes protocol/vectors/duel.json from the server's own frames: `python -m tests.protocol.recording`."""
+"""Writes protocol/vectors/ from the server's own frames: `python -m tests.protocol.recording`."""
 
 import asyncio
 import json
 
+from castline.game.loading import load_game
 from castline.host.link import unframe
 from castline.protocol.codecs import JSON, MESSAGEPACK
 from castline.protocol.events import public_state
 from castline.sim.state import actor_state
-from tests.support.games import ROOT, do
+from tests.support.games import ARENA, DUEL, ROOT, do
 from tests.support.hosting import FakeServer
 
 VECTORS = ROOT / "protocol" / "vectors"
 ME = "guest-1"
 JOINS_AFTER = 3  # mid-blend
 TICKS = 100
-COMMANDS = {
+DUEL_COMMANDS = {
     1: [do("spawn", kind="knight", name="Ана")],
     2: [do("input", input="run", value=1)],
     7: [do("target", ME, target="ana"), do("input", ME, input="attack", value=1)],
@@ -29,11 +30,18 @@ COMMANDS = {
     76: [do("despawn"), do("spawn", "bo", kind="knight")],
     82: [do("interrupt", ME)],
 }
+ARENA_COMMANDS = {
+    1: [do("join")],
+    5: [do("set_stats", stats={"hp": 0}), do("input", ME, input="revive", value=1)],
+    55: [do("respawn", ME)],
+    92: [{"do": "end", "outcome": "draw", "data": {"why": "time"}}],
+}
+MATCHES = {"duel": (DUEL, DUEL_COMMANDS), "arena": (ARENA, ARENA_COMMANDS)}
 
 
-async def record():
+async def record(name):
     """One step for each tick that is checked: what each encoding was sent, and what a client must make of it."""
-    runs = [await _watch(codec) for codec in (JSON, MESSAGEPACK)]
+    runs = [await _watch(codec, *MATCHES[name]) for codec in (JSON, MESSAGEPACK)]
     return [
         {"tick": tick, "json": text, "msgpack": [it.hex() for it in packed], **({"states": states} if states else {})}
         for (tick, text, states), (_, packed, _) in zip(*runs, strict=True)
@@ -41,24 +49,28 @@ async def record():
     ]
 
 
-async def _watch(codec):
-    server, steps = FakeServer(), []
+async def _watch(codec, path, commands):
+    server, steps = FakeServer(load_game(path).game), []
     hosted, client = server.host.open("arena", seed=0), server.connect(codec=codec)
     for tick in range(1, TICKS):
         if tick == JOINS_AFTER + 1:
             client.send(type="join")
         elif tick % 20 == 0:
-            client.send(type="input", input="run", value=0, seq=tick)
-        answers = [hosted.submit(command) for command in COMMANDS.get(tick, ())]
+            client.send(type="input", input="attack", value=0, seq=tick)
+        answers = [hosted.submit(command) for command in commands.get(tick, ())]
         server.tick()
         await asyncio.gather(*answers)
         states = [actor_state(actor) for actor in hosted.room.actors.values() if tick % 7 == 1 and tick > JOINS_AFTER]
         shown = [state if state["actor"] == ME else public_state(state) for state in states]
         steps.append((tick, list(map(unframe, client.frames)), shown))
         client.frames = []
+        if hosted.is_done:
+            steps[-1][1].pop()  # the error that comes before the close
+            break
     return steps
 
 
 if __name__ == "__main__":
-    lines = ",\n".join(json.dumps(step, separators=(",", ":")) for step in asyncio.run(record()))
-    (VECTORS / "duel.json").write_text(f'{{"format":1,"steps":[\n{lines}\n]}}\n', encoding="utf-8")
+    for match in MATCHES:
+        lines = ",\n".join(json.dumps(step, separators=(",", ":")) for step in asyncio.run(record(match)))
+        (VECTORS / f"{match}.json").write_text(f'{{"format":1,"steps":[\n{lines}\n]}}\n', encoding="utf-8")

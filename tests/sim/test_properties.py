@@ -7,7 +7,7 @@ import pytest
 from castline.protocol.events import EVENT_FIELDS
 from castline.sim.room import Room
 from castline.sim.saving import load, save
-from castline.sim.state import actor_state
+from castline.sim.state import actor_state, room_state
 from tests.support.games import game_of
 from tests.support.random_games import SEEDS, RandomGame
 
@@ -49,7 +49,7 @@ def test_every_run_goes_through_its_phases_on_time_and_ends(seed):
     game, plan = setting(seed)
     room, runs = Room(game), {}
     for tick in range(TICKS + 6 * game.tick_rate):
-        let_go = [{"do": "release_inputs", "actor": actor} for actor in room.actors]
+        let_go = [{"do": do, "actor": actor} for actor in room.actors for do in ("release_inputs", "cancel_script")]
         for event in room.step(plan[tick] if tick < TICKS else let_go):
             if event["event"] != "phase":
                 continue
@@ -61,8 +61,8 @@ def test_every_run_goes_through_its_phases_on_time_and_ends(seed):
             assert ends in (None, tick)
             if event["phase"] != "idle":
                 runs[event["actor"], event["skill"]] = began, event["phase"], event["ends"]
-    # Only a `repeat` can have begun one since.
-    assert all(began >= TICKS for began, _, _ in runs.values())
+    # Only a `repeat`, a bot or code can have begun one since.
+    assert room.match.is_over or all(began >= TICKS for began, _, _ in runs.values())
 
 
 def test_blends_and_playback_times_stay_in_range(seed):
@@ -85,6 +85,7 @@ def test_a_saved_room_plays_on_as_the_original_does(seed):
         if tick % (seed % 7 + 1) == 0:
             copy = load(game, json.loads(json.dumps(save(copy))))
             assert json.dumps(states(copy)) == json.dumps(states(room))
+            assert room_state(copy) == room_state(room)
 
 
 def test_sleeping_gives_the_same_events_as_waking_everyone(seed):
@@ -93,6 +94,20 @@ def test_sleeping_gives_the_same_events_as_waking_everyone(seed):
     for commands in plan:
         assert sleeping.step(commands) == waking.step(commands)
     assert states(sleeping) == states(waking)
+
+
+def test_every_script_that_starts_stops_once_and_is_finished_once(seed):
+    game, plan = setting(seed | 1)
+    room = Room(game, seed)
+    events = [event for commands in plan for event in room.step(commands)] + room.close()
+    changes = [event for event in events if event["event"] == "script"]
+    started = [event["uid"] for event in changes if event["change"] == "started"]
+    assert sorted(started) == sorted(event["uid"] for event in changes if event["change"] != "started")
+    with_finish = [it for it in changes if it["change"] == "started" and it["script"] in ("Busy", "Listener")]
+    assert len(with_finish) == sum(event.get("name") == "finished" for event in events) > 0
+    # Anything but the code's own division and refused commands would be a fault of ours, caught on its behalf.
+    faults = [event["message"] for event in events if event["event"] == "warning" and " raised " in event["message"]]
+    assert [it for it in faults if "ZeroDivisionError" not in it and "Refusal" not in it] == []
 
 
 def test_a_failed_command_changes_nothing(seed):

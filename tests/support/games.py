@@ -9,6 +9,7 @@ from castline.sim.state import actor_state
 
 ROOT = Path(__file__).parents[2]
 DUEL = ROOT / "examples" / "duel.yaml"
+ARENA = ROOT / "examples" / "arena" / "game.yaml"
 
 
 def game_of(data):
@@ -48,6 +49,14 @@ class Play:
         where = {"event": event, "actor": actor, **where}
         found = [it for it in self.events if all(it.get(key) == value for key, value in where.items())]
         return [(it["tick"], *(it.get(field) for field in fields)) if fields else it["tick"] for it in found]
+
+    def said(self, name=None):
+        """The tick and name of each custom event; or with a name, the tick and the values of its data."""
+        found = [it for it in self.events if it["event"] == "custom" and name in (None, it["name"])]
+        return [(it["tick"], *(it["data"].values() if name else [it["name"]])) for it in found]
+
+    def warnings(self):
+        return [event["message"] for event in self.events if event["event"] == "warning"]
 
     def state(self, actor="ana"):
         return actor_state(self.room.actors[actor])

@@ -2,8 +2,11 @@
 
 import os
 import random
+from pathlib import Path
 
+# An odd seed gives a game with code, scripts, bots and a match.
 SEEDS = range(int(os.environ.get("CASTLINE_TEST_SEEDS", "40")))
+CHAOS = str(Path(__file__).with_name("chaos.py"))
 
 STATS = ["hp", "mana", "stun", "flag"]
 VARIABLES = ["pace", "mood"]
@@ -42,6 +45,8 @@ class RandomGame:
     def __init__(self, seed):
         self.dice = dice = Dice(seed)
         self.reads_targets = dice.flag()
+        self.has_code = seed % 2 == 1
+        self.is_restless = seed % 8 == 1
         self.data = {
             "format": 1,
             "name": f"random {seed}",
@@ -50,6 +55,47 @@ class RandomGame:
             "skills": {name: self._skill() for name in SKILLS},
             "controllers": {name: self._asset(name) for name in ASSETS},
             "actors": {name: self._kind() for name in KINDS},
+        }
+        if self.has_code:
+            self._add_match()
+
+    def _add_match(self):
+        dice = self.dice
+        for skill in self.data["skills"].values():
+            skill |= dice.maybe(0.3, script=self._step)
+            if "script" in skill and dice.flag():
+                skill["active"] = "script"
+        for kind in self.data["actors"].values():
+            kind |= dice.maybe(
+                0.4,
+                scripts=lambda: [self._step()],
+                ai=lambda: dice.several(self._rule, 3),
+                respawn=lambda: {"when": "hp < 1", "after": dice.seconds()},
+                despawn=lambda: {"when": "flag > 2", "after": dice.seconds()},
+            )
+        spawn = {"kind": "beast", "after": 1, "every": 1.5, "if": "count(beast) < 2", "effects": self._effects()}
+        self.data |= {
+            "code": CHAOS,
+            "scripts": {"routine": [{"wait": 0.1}, "Busy", {"apply": self._effects()}]},
+            "room": {
+                "variables": {"score": {"max": 9}},
+                "scripts": ["Busy"],
+                "spawns": dice.some([spawn]),
+                "ends_when": dice.some(["room.time > 15 and room.score == 3"]),
+            },
+        }
+
+    def _step(self):
+        dice = self.dice
+        ready = [{"wait": dice.seconds()}, {"press": "y"}, {"set_clip": {"layer": "base", "clip": "hit"}}]
+        return dice.choice(["Busy", "Both", "routine", ready, {"parallel": [*ready, {"apply": self._effects()}]}])
+
+    def _rule(self):
+        dice = self.dice
+        return {
+            "skill": dice.choice(SKILLS),
+            "target": dice.choice(["any", "hero", "self", "current"]),
+            **dice.maybe(when=self._condition, prefer=self._stat, every=dice.period, hold=dice.seconds),
         }
 
     def commands(self, ticks, actors=ACTORS):
@@ -63,6 +109,9 @@ class RandomGame:
         return plan[:ticks]
 
     def _stat(self):
+        if self.has_code and self.dice.random() < 0.15:
+            changing = ["(random() * 4)", "room.time", "count(hero, hp > 4)", "room.players"]
+            return self.dice.choice(changing) if self.is_restless else "room.score"
         prefix = "target." if self.reads_targets and self.dice.random() < 0.4 else ""
         return prefix + self.dice.choice([*STATS, *VARIABLES, "casting"])
 
@@ -85,6 +134,8 @@ class RandomGame:
                 {"add": amount, "every": dice.period(), **timed},
             ]
         )
+        if self.has_code and dice.random() < 0.1:
+            return {"to": "room", "stat": "score", "set": "floor(random() * 6)"}
         stat = dice.choice(STATS + VARIABLES)
         what = {"add": 1, **timed} if stat == "stun" else what
         return {
@@ -167,7 +218,7 @@ class RandomGame:
                 },
                 "transitions": dice.several(self._transition, 8),
             }
-            for layer in LAYERS[: dice.randint(1, 2)]
+            for layer in LAYERS[: dice.randint(1 + self.has_code, 2)]
         ]
         return {"variables": dict.fromkeys(VARIABLES[: ASSETS.index(name) + 1], 0), "layers": layers}
 
@@ -208,7 +259,7 @@ class RandomGame:
             },
             "controllers": {
                 name: {"asset": dice.choice(ASSETS), **self._settings()}
-                for name in ["body", "face"][: dice.randint(1, 2)]
+                for name in ["body", "face"][: dice.randint(1 + self.has_code, 2)]
             },
         }
 
@@ -235,5 +286,12 @@ class RandomGame:
             "restart": (1, {}),
             "update": (2, {"force": dice.flag()}),
         }
+        if self.has_code:
+            weighted |= {
+                "run_script": (4, {"script": dice.choice(["Busy", "Listener", "routine"])}),
+                "cancel_script": (1, {}),
+                "message": (2, {"name": "poke"}),
+                "respawn": (1, {}),
+            }
         (name,) = dice.choices(list(weighted), [weight for weight, _ in weighted.values()])
         return {"do": name, "actor": dice.choice(actors), **weighted[name][1]}

@@ -80,7 +80,7 @@ async def until(condition):
     return result
 
 
-async def next_event(room, name, **fields):
+async def next_event(room, name, /, **fields):
     async with asyncio.timeout(PATIENCE):
         async for event in room.events():
             if event["event"] == name and all(event.get(key) == value for key, value in fields.items()):

@@ -37,6 +37,11 @@ class _OnActor(TypedDict):
     actor: Id
 
 
+@with_config(STRICT)
+class _OnActorOrRoom(TypedDict):
+    actor: NotRequired[Id | None]
+
+
 class _OnController(_OnActor):
     controller: NotRequired[Name | None]
 
@@ -60,6 +65,20 @@ class Spawn(_OnActor):
     do: Literal["spawn"]
     kind: Name
     name: NotRequired[PlayerName | None]
+
+
+class Join(_OnActor):
+    do: Literal["join"]
+    kind: NotRequired[Name | None]
+    name: NotRequired[PlayerName | None]
+
+
+class Leave(_OnActor):
+    do: Literal["leave"]
+
+
+class Respawn(_OnActor):
+    do: Literal["respawn"]
 
 
 class Despawn(_OnActor):
@@ -143,9 +162,42 @@ class Update(_OnController):
     force: NotRequired[bool]
 
 
+class RunScript(_OnActorOrRoom):
+    do: Literal["run_script"]
+    script: Name
+    args: NotRequired[dict[str, Any] | None]
+
+
+class CancelScript(_OnActorOrRoom):
+    do: Literal["cancel_script"]
+    script: NotRequired[Name | None]
+    uid: NotRequired[int | None]
+
+
+class Message(_OnActorOrRoom):
+    do: Literal["message"]
+    name: Name
+    data: NotRequired[dict[str, Any] | None]
+    script: NotRequired[Name | None]
+
+
+@with_config(STRICT)
+class SetVariables(TypedDict):
+    do: Literal["set_variables"]
+    variables: dict[Name, StatValue]
+
+
+@with_config(STRICT)
+class End(TypedDict):
+    do: Literal["end"]
+    outcome: NotRequired[Name]
+    data: NotRequired[dict[str, Any] | None]
+
+
 _AnyCommand = (
     Spawn | Despawn | Input | ReleaseInputs | Target | Use | Stop | Interrupt | AddSkill | RemoveSkill | SetStats
     | Apply | SetState | SetController | Configure | Restart | Update
+    | Join | Leave | Respawn | RunScript | CancelScript | Message | SetVariables | End
 )  # fmt: skip
 Command = Annotated[_AnyCommand, Field(discriminator="do")]
 

@@ -34,15 +34,25 @@ EVENT_FIELDS: Final[dict[str, tuple[str, ...]]] = {
     "cooldown_kept": ("skill", "started", "ends"),
     "combo": ("skill", "state", "ends"),
     "blockers": ("skill", "blockers"),
-    "warning": ("message",),
+    "join": ("kind", "name"),
+    "leave": ("kind", "name"),
+    "respawn": (),
+    "script": ("script", "uid", "change"),
+    "cue": ("script", "uid", "data"),
+    "custom": ("name", "data", "to"),
+    "variable": ("variable", "value"),
+    "result": ("outcome", "data", "variables", "actors"),
+    "warning": ("message", "callback"),
     "error": ("do", "error", "message", "code", "command"),
 }
 
-STATE_FIELDS: Final = ("kind", "name", "target", "stats", "actions", "channels", "skills", "controllers")
+STATE_FIELDS: Final = ("kind", "name", "target", "stats", "actions", "channels", "skills", "controllers", "cues")
+ROOM_STATE_FIELDS: Final = ("variables", "cues", "result")
 
 SHOWN_TO_ALL: Final = frozenset(
     ("spawn", "despawn", "action", "phase", "channel", "stat", "target", "skill", "clip", "controller")
-)
+) | frozenset(("respawn", "cue", "variable", "result"))
+# A `custom` event goes to all, or to the players that its `to` lists.
 SHOWN_TO_OWNER: Final = frozenset(("request", "cooldown", "cooldown_kept", "combo", "blockers"))
 
 

@@ -22,7 +22,19 @@ SETTLE_ROUNDS: Final = 16  # counters that set each other off must not hang the 
 TIMED_EFFECTS: Final = 1024  # on one actor; each change to a stat walks them
 ACTORS: Final = 4096  # in one room; a welcome lists them all
 
+# Game code.
+SCRIPTS: Final = 16_384  # running in one room; each may be updated on every tick
+CALLBACK_DEPTH: Final = 32  # callbacks that set each other off, one inside or after another
+CHAINED_CALLBACKS: Final = 20_000  # set off by others in one tick, since a chain may branch
+DATA_VALUES: Final = 100_000  # in a state, a cue, arguments or an event; a state is walked after each use
+DATA_CHARS_A_VALUE: Final = 16
+DATA_DEPTH: Final = 32
+SLOW_CALLBACK_SECONDS: Final = 0.02  # most of a tick at 30 Hz
+STEP_SECONDS: Final = 1  # every other room waits meanwhile
+
 # The host.
+RESULTS: Final = 10_000
+WEBHOOK_SECONDS: Final = 15
 ROOMS: Final = 10_000
 DEFAULT_PLAYERS: Final = 64
 SPECTATORS: Final = 1024  # in one room; each costs a write on every tick

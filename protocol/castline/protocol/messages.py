@@ -11,6 +11,7 @@ from castline.protocol.errors import Refusal
 NORMAL_CLOSE: Final = 1000
 REFUSED: Final = 1008
 SERVER_FAULT: Final = 1011
+SERVICE_RESTART: Final = 1012
 
 _LARGEST_SEQ: Final = 2**53  # the last whole number that JavaScript holds exactly
 _LENIENT: Final = ConfigDict(strict=True, extra="ignore", allow_inf_nan=False)
@@ -19,7 +20,7 @@ _LENIENT: Final = ConfigDict(strict=True, extra="ignore", allow_inf_nan=False)
 PLAYER_COMMANDS: Final = {
     do: tuple(field for field in COMMAND_FIELDS[do] if field not in ("do", "actor"))
     for do in ("input", "use", "stop", "target")
-}
+} | {"message": ("name", "data")}
 
 
 @with_config(_LENIENT)

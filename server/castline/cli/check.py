@@ -16,11 +16,14 @@ def run(path: Path) -> int:
     for warning in loaded.warnings:
         print(warning)
     game = loaded.game
-    parts = (
+    parts = [
         counted(len(game.kinds), "kind"),
         counted(len(game.skills), "skill"),
         counted(len(game.assets), "controller"),
-    )
+    ]
+    if game.code.sources:
+        hooks = sum(map(len, game.code.hooks.values()))
+        parts += [counted(len(game.code.scripts), "script"), counted(hooks, "hook")]
     verdict = f"ok, with {counted(len(loaded.warnings), 'warning')}" if loaded.warnings else "ok"
     print(f"{path}: {verdict} ({', '.join(parts)})")
     return 0

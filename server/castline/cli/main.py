@@ -43,11 +43,29 @@ def serve(
             "--allow-guests", envvar="CASTLINE_ALLOW_GUESTS", help="Let anyone play, also when not on loopback."
         ),
     ] = False,
+    webhook_url: Annotated[
+        str | None,
+        typer.Option(envvar="CASTLINE_WEBHOOK_URL", help="Where to post results, signed with CASTLINE_WEBHOOK_SECRET."),
+    ] = None,
+    reload: Annotated[
+        bool,
+        typer.Option(
+            "--reload", envvar="CASTLINE_RELOAD", help="Restart the rooms when the game or its code is edited."
+        ),
+    ] = False,
 ) -> None:
     """Serve a game. The admin token is CASTLINE_ADMIN_TOKEN, or is made up and kept in the data folder."""
     from castline.cli.serve import run
 
-    raise typer.Exit(run(game, host, port, data_dir, allow_guests))
+    raise typer.Exit(run(game, host, port, data_dir, allow_guests, webhook_url, reload))
+
+
+@app.command()
+def new(folder: Annotated[Path, typer.Argument(help="Where to write it. No file is overwritten.")]) -> None:
+    """Write a small working game, with code, a scenario and a test."""
+    from castline.cli.new import run
+
+    raise typer.Exit(run(folder))
 
 
 @app.command()
@@ -73,7 +91,7 @@ def simulate(
 @app.command()
 def schema() -> None:
     """Print the game file's JSON Schema, for editors."""
-    from castline.game.models import json_schema
+    from castline.game.models.game import json_schema
 
     print(json.dumps(json_schema(), indent=2))
 

@@ -2,6 +2,7 @@
 
 from typing import Final
 
+from castline.game.problems import quote
 from castline.protocol.events import Event
 
 _REFUSALS: Final = {
@@ -40,6 +41,18 @@ def narrate(event: Event) -> tuple[str, str] | None:
             return f"{event['skill']} {event['outcome']}", "cyan"
         case "cooldown":
             return f"{event['skill']} cools down until tick {event['ends']}", "dim"
+        case "respawn":
+            return "respawns", "dim"
+        case "script":
+            return f"script {event['script']} {event['change']}", "red" if event["change"] == "failed" else "dim"
+        case "cue" if event["data"] is not None:
+            return f"{event['script']} shows {quote(event['data'])}", "dim"
+        case "custom":
+            return f"emits {event['name']} {quote(event['data'])}", "blue"
+        case "variable":
+            return f"{event['variable']} = {event['value']:g}", ""
+        case "result":
+            return f"the match ends: {event['outcome']}", "bold"
         case "warning":
             return f"warning: {event['message']}", "yellow"
         case "error":

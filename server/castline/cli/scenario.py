@@ -17,13 +17,13 @@ from castline.game.validation import validate
 from castline.protocol import limits
 from castline.protocol.commands import COMMAND_FIELDS
 from castline.protocol.errors import Refusal
-from castline.protocol.events import EVENT_FIELDS, STATE_FIELDS, Event
-from castline.sim.commands import find_actor
+from castline.protocol.events import EVENT_FIELDS, ROOM_STATE_FIELDS, STATE_FIELDS, Event
+from castline.sim.lookup import find_actor
 from castline.sim.room import Room
-from castline.sim.state import actor_state
+from castline.sim.state import actor_state, room_state
 
 _COMMANDS: Final = {**COMMAND_FIELDS, "look": ("do", "actor")}
-_EVENTS: Final = {**EVENT_FIELDS, "state": STATE_FIELDS}
+_EVENTS: Final = {**EVENT_FIELDS, "state": (*STATE_FIELDS, *ROOM_STATE_FIELDS)}
 _ANY_EVENT: Final = tuple(dict.fromkeys(field for fields in _EVENTS.values() for field in fields))
 _TICK: Final = TypeAdapter[int](Annotated[int, Field(ge=0), AS_NUMBER])
 
@@ -56,7 +56,7 @@ class Scenario:
         for tick in range(self.model.ticks):
             due = commands.get(tick, [])
             yield from room.step([command for command in due if command["do"] != "look"])
-            yield from (_look(room, str(command.get("actor"))) for command in due if command["do"] == "look")
+            yield from (_look(room, command.get("actor")) for command in due if command["do"] == "look")
 
     def warnings(self) -> Iterator[Problem]:
         for key in ("commands", "never"):
@@ -66,11 +66,13 @@ class Scenario:
                     yield self.document.problem((key, index), message, "warning")
 
 
-def _look(room: Room, actor: str) -> Event:
+def _look(room: Room, actor: object) -> Event:
+    if actor is None:
+        return {"tick": room.tick, "event": "state", "actor": None, **room_state(room)}
     try:
-        return {"tick": room.tick, "event": "state", **actor_state(find_actor(room, actor))}
+        return {"tick": room.tick, "event": "state", **actor_state(find_actor(room, str(actor)))}
     except Refusal as refusal:
-        return {"tick": room.tick, "event": "error", "actor": actor, "do": "look", **refusal.fields()}
+        return {"tick": room.tick, "event": "error", "actor": str(actor), "do": "look", **refusal.fields()}
 
 
 def load_scenario(path: Path) -> Scenario:

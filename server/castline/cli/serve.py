@@ -13,18 +13,32 @@ from castline.game.loading import load_game
 from castline.game.problems import FileError
 from castline.host.app import create_app
 from castline.host.host import Host
+from castline.host.reloader import Reloader
 from castline.host.server import TOKEN_FILE, is_loopback, kept_admin_token, listen, make_server
+from castline.host.webhook import Webhook
 
 _EXAMPLE = Path(str(files("castline.examples") / "duel.yaml"))
 
 
-def run(path: Path | None, address: str, port: int, data_dir: Path, allow_guests: bool) -> int:
+def run(
+    path: Path | None,
+    address: str,
+    port: int,
+    data_dir: Path,
+    allow_guests: bool,
+    webhook_url: str | None,
+    reload: bool,
+) -> int:
     try:
         loaded = load_game(path or _EXAMPLE)
     except FileError as error:
         return _refuse(str(error))
     for warning in loaded.warnings:
         print(warning, file=sys.stderr)
+    try:
+        webhook = Webhook(webhook_url, os.environ.get("CASTLINE_WEBHOOK_SECRET", "")) if webhook_url else None
+    except ValueError as error:
+        return _refuse(str(error))
     try:
         listener = listen(address, port)
     except (OSError, UnicodeError) as error:
@@ -42,7 +56,10 @@ def run(path: Path | None, address: str, port: int, data_dir: Path, allow_guests
         else:
             token_note = f"{token + ', ' if sys.stdout.isatty() else ''}kept in {data_dir / TOKEN_FILE}"
         _greet(f"{loaded.game.name} at {loaded.game.tick_rate} ticks a second", listener, token_note)
-        _serve(Host(loaded.game, allow_guests=True), token, listener)
+        host = Host(loaded.game, allow_guests=True, webhook=webhook)
+        if reload:
+            Reloader(host, path or _EXAMPLE)
+        _serve(host, token, listener)
     return 0
 
 

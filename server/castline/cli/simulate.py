@@ -2,6 +2,7 @@
 
 import json
 import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 
 from rich.console import Console
@@ -16,11 +17,13 @@ from castline.game.problems import FileError
 
 def run(path: Path, as_json: bool, quiet: bool) -> int:
     try:
-        scenario = load_scenario(path)
+        # What game code prints must not get among the events.
+        with redirect_stdout(sys.stderr):
+            scenario = load_scenario(path)
+            events, model = list(scenario.run()), scenario.model
     except FileError as error:
         print(error, file=sys.stderr)
         return 2
-    events, model = list(scenario.run()), scenario.model
     if as_json:
         for event in events:
             print(json.dumps(event))

@@ -49,13 +49,13 @@ async def _watch(url: str) -> None:
                 live.update(_view(url, room, notes, console.height), refresh=True)
                 await asyncio.sleep(1 / _FRAMES_PER_SECOND)
         await listening
-        print("The room has closed.")
+        print(f"The match has ended: {room.result['outcome']}." if room.result else "The room has closed.")
 
 
 async def _take_notes(room: Room, notes: deque[Text]) -> None:
     async for event in room.events():
         if note := narrate(event):
-            notes.append(Text.assemble((f"{event['tick']:>7}  ", "dim"), f"{event['actor']}: ", note))
+            notes.append(Text.assemble((f"{event['tick']:>7}  ", "dim"), f"{event['actor'] or 'room'}: ", note))
 
 
 def _view(url: str, room: Room, notes: deque[Text], height: int) -> RenderableType:
@@ -70,6 +70,7 @@ def _view(url: str, room: Room, notes: deque[Text], height: int) -> RenderableTy
         shown += 1
     count = f"{shown} of {len(room.actors)}" if shown < len(room.actors) else shown
     title = Text.assemble((room.game["name"], "bold"), f"  tick {room.tick}  actors: {count}  ", (url, "dim"))
+    title.append("".join(f"  {name} {value:g}" for name, value in room.variables.items()))
     return Group(title, table, *notes)
 
 

@@ -28,6 +28,7 @@ def describe(game: Game) -> dict[str, Any]:
         "controllers": {
             name: {"layers": [_layer(layer) for layer in asset.layers]} for name, asset in game.assets.items()
         },
+        "messages": list(game.code.messages),
         "names": _names(game),
     }
 

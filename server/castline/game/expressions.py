@@ -6,10 +6,26 @@ from math import isfinite
 Values = dict[str, float]
 
 
+class World:
+    """What an expression reads besides stats."""
+
+    __slots__ = ()
+
+    def room_value(self, name: str) -> float:
+        raise NotImplementedError
+
+    def count(self, kind: str, where: "Expression") -> float:
+        raise NotImplementedError
+
+    def random(self, site: int) -> float:
+        """At site 0, a fresh draw. Any other gives one value a tick, however often it is asked."""
+        raise NotImplementedError
+
+
 class Expression:
     __slots__ = ()
 
-    def evaluate(self, own: Values, target: Values | None) -> float:
+    def evaluate(self, own: Values, target: Values | None, world: World) -> float:
         raise NotImplementedError
 
 
@@ -19,7 +35,7 @@ class Constant(Expression):
     def __init__(self, value: float) -> None:
         self.value = value
 
-    def evaluate(self, own: Values, target: Values | None) -> float:
+    def evaluate(self, own: Values, target: Values | None, world: World) -> float:
         return self.value
 
 
@@ -29,7 +45,7 @@ class OwnStat(Expression):
     def __init__(self, name: str) -> None:
         self.name = name
 
-    def evaluate(self, own: Values, target: Values | None) -> float:
+    def evaluate(self, own: Values, target: Values | None, world: World) -> float:
         return own.get(self.name, 0.0)
 
 
@@ -39,15 +55,46 @@ class TargetStat(Expression):
     def __init__(self, name: str) -> None:
         self.name = name
 
-    def evaluate(self, own: Values, target: Values | None) -> float:
+    def evaluate(self, own: Values, target: Values | None, world: World) -> float:
         return 0.0 if target is None else target.get(self.name, 0.0)
 
 
 class HasTarget(Expression):
     __slots__ = ()
 
-    def evaluate(self, own: Values, target: Values | None) -> float:
+    def evaluate(self, own: Values, target: Values | None, world: World) -> float:
         return 0.0 if target is None else 1.0
+
+
+class RoomValue(Expression):
+    __slots__ = ("name",)
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def evaluate(self, own: Values, target: Values | None, world: World) -> float:
+        return world.room_value(self.name)
+
+
+class Count(Expression):
+    __slots__ = ("kind", "where")
+
+    def __init__(self, kind: str, where: Expression) -> None:
+        self.kind = kind
+        self.where = where
+
+    def evaluate(self, own: Values, target: Values | None, world: World) -> float:
+        return world.count(self.kind, self.where)
+
+
+class Random(Expression):
+    __slots__ = ("site",)
+
+    def __init__(self, site: int) -> None:
+        self.site = site
+
+    def evaluate(self, own: Values, target: Values | None, world: World) -> float:
+        return world.random(self.site)
 
 
 class Unary(Expression):
@@ -57,8 +104,8 @@ class Unary(Expression):
         self.operation = operation
         self.operand = operand
 
-    def evaluate(self, own: Values, target: Values | None) -> float:
-        return float(self.operation(self.operand.evaluate(own, target)))
+    def evaluate(self, own: Values, target: Values | None, world: World) -> float:
+        return float(self.operation(self.operand.evaluate(own, target, world)))
 
 
 class Binary(Expression):
@@ -69,8 +116,8 @@ class Binary(Expression):
         self.left = left
         self.right = right
 
-    def evaluate(self, own: Values, target: Values | None) -> float:
-        return float(self.operation(self.left.evaluate(own, target), self.right.evaluate(own, target)))
+    def evaluate(self, own: Values, target: Values | None, world: World) -> float:
+        return float(self.operation(self.left.evaluate(own, target, world), self.right.evaluate(own, target, world)))
 
 
 class Chain(Expression):
@@ -82,10 +129,10 @@ class Chain(Expression):
         self.first = first
         self.links = links
 
-    def evaluate(self, own: Values, target: Values | None) -> float:
-        left = self.first.evaluate(own, target)
+    def evaluate(self, own: Values, target: Values | None, world: World) -> float:
+        left = self.first.evaluate(own, target, world)
         for holds, operand in self.links:
-            right = operand.evaluate(own, target)
+            right = operand.evaluate(own, target, world)
             if not holds(left, right):
                 return 0.0
             left = right

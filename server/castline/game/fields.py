@@ -19,11 +19,12 @@ from pydantic import (
     model_validator,
 )
 
-from castline.game.parser import RESERVED_WORDS, parse
+from castline.game.parser import RESERVED_WORDS, Parsed, parse
 from castline.game.problems import UnknownName, quote
 from castline.protocol import limits
 
 CASTING = "casting"
+ROOM_VALUES = ("time", "players")  # a variable of the same name wins
 
 # A sort of thing -> the names declared for it. A model that declares names adds them before its fields are read.
 Scope = dict[str, Collection[str]]
@@ -80,6 +81,13 @@ def scope_of(info: ValidationInfo) -> Scope:
 
 def keys_of(data: Any) -> list[str]:
     return list(data) if isinstance(data, dict) else []
+
+
+def dig(data: Any, *keys: object) -> Any:
+    """Into data that is not checked yet."""
+    for key in keys:
+        data = data.get(str(key)) if isinstance(data, dict) else None
+    return data
 
 
 def _number(value: Any) -> Any:
@@ -169,13 +177,34 @@ def _expression(source: Any, info: ValidationInfo) -> str | float:
         return float(source)
     if not isinstance(source, str):
         raise ValueError("has no value" if source is None else "must be a number, true, false or an expression")
-    parsed, stats = parse(source), scope_of(info)["stat"]
-    unknown = [name for name in dict.fromkeys(parsed.own_stats + parsed.target_stats) if name not in stats]
+    check_names(parse(source), scope_of(info))
+    return source
+
+
+def _room_expression(source: Any, info: ValidationInfo) -> str | float:
+    checked = _expression(source, info)
+    parsed = parse(checked)
+    for stat in parsed.own_stats + parsed.target_stats:
+        raise ValueError(f"the room has no stats, so {stat!r} means nothing here; try count(KIND, {stat})")
+    return checked
+
+
+def check_names(parsed: Parsed, scope: Scope) -> None:
+    stats, variables = scope["stat"], scope["room variable"]
+    for name in parsed.room_values:
+        if name not in variables and name not in ROOM_VALUES:
+            raise UnknownName("room variable", name, (*variables, *ROOM_VALUES))
+    for name in parsed.kinds:
+        if name not in scope["kind"]:
+            raise UnknownName("kind", name, scope["kind"])
+    named = parsed.own_stats + parsed.target_stats + parsed.counted_stats
+    unknown = [name for name in dict.fromkeys(named) if name not in stats]
+    if unknown and unknown[0] in variables:
+        raise ValueError(f"{unknown[0]!r} is a room variable; write room.{unknown[0]}")
     if unknown and unknown[0].lower() in _FLAG_WORDS:
         raise ValueError(f"{unknown[0]!r} is not a stat; write {_FLAG_WORDS[unknown[0].lower()]}")
     if unknown:
         raise UnknownName("stat", unknown[0], stats, others=unknown[1:])
-    return source
 
 
 _Item = TypeVar("_Item")
@@ -192,10 +221,12 @@ StatValue = Annotated[float, Field(ge=-limits.NUMBER, le=limits.NUMBER), BeforeV
 Text = Annotated[str, Field(max_length=limits.TEXT_CHARS), AS_TEXT]
 Name = Annotated[str, Field(min_length=1, max_length=limits.NAME_CHARS), AS_TEXT, AfterValidator(_printable)]
 Formula = Annotated[str | float, PlainValidator(_expression, json_schema_input_type=str | float | bool)]
+RoomFormula = Annotated[str | float, PlainValidator(_room_expression, json_schema_input_type=str | float | bool)]
 
 VariableName = Annotated[Name, AfterValidator(_stat_name)]
 NewStatName = Annotated[VariableName, AfterValidator(_writable)]
 StatName = Annotated[Name, declared("stat")]
 WritableStatName = Annotated[StatName, AfterValidator(_writable)]
 SkillName = Annotated[Name, declared("skill")]
+KindName = Annotated[Name, declared("kind")]
 ActionName = Annotated[Name, declared("action")]

@@ -3,18 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from castline.game.callbacks import Code
 from castline.game.document import Location
+from castline.game.expressions import Expression, World
 from castline.game.fields import CASTING
-from castline.game.models import (
-    ANY,
-    AnimationModel,
-    AssetModel,
-    EffectModel,
-    GameModel,
-    KindModel,
-    LayerModel,
-    StateModel,
-)
+from castline.game.models.actors import KindModel
+from castline.game.models.controllers import ANY, AssetModel, LayerModel
+from castline.game.models.effects import EffectModel
+from castline.game.models.game import GameModel
+from castline.game.models.scripts import StepModel
+from castline.game.models.skills import AnimationModel, StateModel
 from castline.game.parser import parse
 from castline.game.problems import suggest
 
@@ -40,15 +38,16 @@ class _State:
         return "skills", self.skill, key
 
 
-def lint(game: GameModel) -> list[Finding]:
+def lint(game: GameModel, code: Code) -> list[Finding]:
     states = [
         _State(name, state, skill.states[index] if skill.states else None, index)
         for name, skill in game.skills.items()
         for index, state in enumerate(skill.resolved_states(name))
     ]
     findings = [
-        *_unreached_clips(game, states),
-        *_unactivated_skills(game),
+        *_unreached_clips(game, states, code),
+        *_unactivated_skills(game, code),
+        *_rules_without_skills(game, code),
         *_animations(game, states),
         *_undrainable_bonuses(game, states),
         *_stats_that_kinds_lack(game),
@@ -57,14 +56,21 @@ def lint(game: GameModel) -> list[Finding]:
     return list(dict.fromkeys(findings))
 
 
-def _unreached_clips(game: GameModel, states: list[_State]) -> Iterator[Finding]:
+def _steps(game: GameModel, states: list[_State]) -> list[StepModel]:
+    started = [*game.room.scripts, *(step for kind in game.actors.values() for step in kind.scripts)]
+    of_skills = [state.model.script for state in states if state.model.script]
+    return [step for whole in (*game.scripts.values(), *started, *of_skills) for step in whole.steps()]
+
+
+def _unreached_clips(game: GameModel, states: list[_State], code: Code) -> Iterator[Finding]:
     played: dict[str, list[str]] = {}
-    for state in states:
-        if animation := state.model.animation:
+    for animation in (*(it.model.animation for it in states), *(it.set_clip for it in _steps(game, states))):
+        if animation:
             played.setdefault(animation.layer, []).append(animation.clip)
     for name, asset in game.controllers.items():
         for index, layer in enumerate(asset.layers):
-            reached = _reachable(layer, [ANY, layer.entry_clip(), *played.get(layer.name, [])])
+            by_code = filter(code.mentions, layer.clips)
+            reached = _reachable(layer, [ANY, layer.entry_clip(), *by_code, *played.get(layer.name, [])])
             for clip in layer.clips:
                 if clip not in reached:
                     yield (
@@ -86,10 +92,22 @@ def _reachable(layer: LayerModel, starts: list[str]) -> set[str]:
 
 def _named_by_activators(kind: KindModel) -> list[str]:
     activators = kind.activators
-    return [*activators.keys, *activators.buttons, *(repeat.skill for repeat in activators.repeat)]
+    return [
+        *activators.keys,
+        *activators.buttons,
+        *(it.skill for it in activators.repeat),
+        *(it.skill for it in kind.ai),
+    ]
 
 
-def _unactivated_skills(game: GameModel) -> Iterator[Finding]:
+def _rules_without_skills(game: GameModel, code: Code) -> Iterator[Finding]:
+    for name, kind in game.actors.items():
+        for index, rule in enumerate(kind.ai):
+            if rule.skill not in kind.skills and not code.mentions(rule.skill):
+                yield ("actors", name, "ai", index), f"the kind {name!r} does not start with the skill {rule.skill!r}"
+
+
+def _unactivated_skills(game: GameModel, code: Code) -> Iterator[Finding]:
     kinds = game.actors.values()
     activated = {
         skill for kind in kinds for skill in (*_named_by_activators(kind), *kind.skills[: len(kind.activators.slots)])
@@ -98,7 +116,7 @@ def _unactivated_skills(game: GameModel) -> Iterator[Finding]:
     has_spare_slot = any(len(kind.activators.slots) > len(kind.skills) for kind in kinds)
     for skill in game.skills:
         # A skill that nobody starts with may be meant for add_skill and a spare slot.
-        if skill not in activated and (skill in starting or not has_spare_slot):
+        if skill not in activated and (skill in starting or not has_spare_slot) and not code.mentions(skill):
             yield ("skills", skill), f"nothing activates the skill {skill!r}: give it a key, slot, button or repeat"
 
 
@@ -162,12 +180,23 @@ def _effects(game: GameModel, states: list[_State]) -> Iterator[tuple[Location, 
                 yield ("actors", name, "counters", number, "effects", index), effect
 
 
+class _Ones(World):
+    def room_value(self, name: str) -> float:
+        return 1.0
+
+    def count(self, kind: str, where: Expression) -> float:
+        return 1.0
+
+    def random(self, site: int) -> float:
+        return 1.0
+
+
 def _direction(effect: EffectModel) -> float:
     """Above 0 where it raises the stat and below where it lowers it, judged with every stat at 1."""
     operation, amount = effect.operation()
     parsed = parse(amount)
     ones = dict.fromkeys(parsed.own_stats + parsed.target_stats, 1.0)
-    value = parsed.expression.evaluate(ones, ones)
+    value = parsed.expression.evaluate(ones, ones, _Ones())
     return {"add": value, "multiply": value - 1, "set": 0.0}[operation]
 
 
@@ -176,7 +205,7 @@ def _undrainable_bonuses(game: GameModel, states: list[_State]) -> Iterator[Find
     for location, effect in _effects(game, states):
         if location[-2] == "while_casting" or (effect.duration is not None and effect.every is None):
             modifiers.append((location, effect))
-        elif _direction(effect) < 0:
+        elif effect.to != "room" and _direction(effect) < 0:
             drained.add(effect.stat)
     for location, effect in modifiers:
         if effect.stat in drained and effect.add is not None and _direction(effect) > 0:

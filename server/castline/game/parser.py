@@ -49,32 +49,42 @@ _ADVICE: Final = {
 @dataclass(frozen=True, slots=True)
 class Parsed:
     expression: Expression
-    own_stats: tuple[str, ...]
-    target_stats: tuple[str, ...]
+    own_stats: tuple[str, ...] = ()
+    target_stats: tuple[str, ...] = ()
+    room_values: tuple[str, ...] = ()
+    kinds: tuple[str, ...] = ()  # those that it counts
+    counted_stats: tuple[str, ...] = ()
+    is_random: bool = False
 
 
-def parse(source: str | float) -> Parsed:
-    """Raises ValueError, in words for the designer."""
+def parse(source: str | float, site: int = 0) -> Parsed:
+    """Raises ValueError, in words for the designer. With a `site`, each random() in it holds still for a tick."""
     if not isinstance(source, str):
-        return Parsed(ast.Constant(float(source)), (), ())
+        return Parsed(ast.Constant(float(source)))
     if len(source) > limits.EXPRESSION_CHARS:
         raise ValueError(f"the expression is over the limit of {limits.EXPRESSION_CHARS:,} characters")
-    return _parse_text(source)
+    return _parse_text(source, site if "random" in source else 0)
 
 
 @lru_cache(maxsize=1024)
-def _parse_text(source: str) -> Parsed:
-    return _Parser(source).parse()
+def _parse_text(source: str, site: int) -> Parsed:
+    return _Parser(source, site).parse()
 
 
 class _Parser:
-    def __init__(self, source: str) -> None:
+    def __init__(self, source: str, site: int) -> None:
         self._source = source
+        self._site = site
         self._tokens: list[str] = _TOKEN.findall(source)
         self._position = 0
         self._depth = 0
         self._own_stats: list[str] = []
         self._target_stats: list[str] = []
+        self._room_values: list[str] = []
+        self._kinds: list[str] = []
+        self._counted_stats: list[str] = []
+        self._is_counting = False
+        self._is_random = False
 
     def parse(self) -> Parsed:
         if len(self._tokens) > limits.EXPRESSION_TOKENS:
@@ -82,7 +92,15 @@ class _Parser:
         expression = self._disjunction()
         if self._peek():
             raise self._unexpected("an operator")
-        return Parsed(expression, tuple(self._own_stats), tuple(self._target_stats))
+        return Parsed(
+            expression,
+            own_stats=tuple(self._own_stats),
+            target_stats=tuple(self._target_stats),
+            room_values=tuple(self._room_values),
+            kinds=tuple(self._kinds),
+            counted_stats=tuple(self._counted_stats),
+            is_random=self._is_random,
+        )
 
     def _disjunction(self) -> Expression:
         return self._left_to_right(_OR, self._conjunction)
@@ -128,16 +146,38 @@ class _Parser:
 
     def _member(self, owner: str, stat: str) -> Expression:
         if owner == "self":
-            self._own_stats.append(stat)
+            (self._counted_stats if self._is_counting else self._own_stats).append(stat)
             return ast.OwnStat(stat)
         if owner == "target":
-            self._target_stats.append(stat)
+            (self._counted_stats if self._is_counting else self._target_stats).append(stat)
             return ast.TargetStat(stat)
-        raise UnknownName("prefix", owner, ("self", "target"))
+        if owner == "room":
+            self._room_values.append(stat)
+            return ast.RoomValue(stat)
+        raise UnknownName("prefix", owner, ("self", "target", "room"))
+
+    def _count(self) -> Expression:
+        if self._is_counting:  # each level would multiply the work by the number of actors
+            raise ValueError(f"count() cannot hold another count(), in {quote(self._source)}")
+        kind = self._name("a kind")
+        while self._peek() not in (",", ")", ""):  # a kind's name need not be an identifier
+            kind += self._take()
+        self._kinds.append(kind)
+        self._is_counting = True
+        where = self._nested(self._disjunction) if self._accept(",") else ast.Constant(1.0)
+        self._is_counting = False
+        self._expect(")")
+        return ast.Count(kind, where)
 
     def _call(self, name: str) -> Expression:
+        if name == "count":
+            return self._count()
+        if name == "random":
+            self._expect(")")
+            self._is_random = True
+            return ast.Random(self._site and self._site * limits.EXPRESSION_TOKENS + self._position)
         if name not in _FUNCTIONS and name not in _FOLDS:
-            raise UnknownName("function", name, (*_FOLDS, *_FUNCTIONS))
+            raise UnknownName("function", name, (*_FOLDS, *_FUNCTIONS, "count", "random"))
         arguments = [self._nested(self._disjunction)]
         while self._accept(","):
             arguments.append(self._nested(self._disjunction))

@@ -53,7 +53,7 @@ def suggest(name: str, known: Collection[str]) -> str:
     by_folded = {candidate.casefold(): candidate for candidate in known}
     if close := get_close_matches(name.casefold(), by_folded, n=1, cutoff=0.55):
         return f"did you mean {by_folded[close[0]]!r}?"
-    return listing(get_close_matches(name, known, n=_NAMES_LISTED + 1, cutoff=0))
+    return listing(get_close_matches(name, by_folded.values(), n=_NAMES_LISTED + 1, cutoff=0))
 
 
 def listing(known: Collection[str]) -> str:

@@ -1,8 +1,9 @@
 """The game as it runs: defaults filled in, expressions parsed, and durations in ticks. Rooms share it unchanged."""
 
 from dataclasses import dataclass
-from typing import Final
+from typing import Any, Final
 
+from castline.game.callbacks import Code
 from castline.game.expressions import Expression
 from castline.protocol.clips import Clip
 
@@ -12,6 +13,10 @@ BLOCKERS: Final = 2
 TRANSITIONS: Final = 4
 REPORT: Final = 8
 WATCHERS: Final = 16  # the actors that target this one
+HOOKS: Final = 32
+
+# A script to start, as plain data: {"script": name, "args": {...}}.
+Call = dict[str, Any]
 
 
 @dataclass(slots=True, eq=False)
@@ -20,7 +25,7 @@ class Effect:
     operation: str  # add, set or multiply
     amount: Expression
     condition: Expression | None
-    to_target: bool
+    to: str  # self, target or room
     lasts: int | None  # for a modifier
     every: float | None  # for a periodic effect, in seconds so that rounding does not add up
     times: int
@@ -42,6 +47,7 @@ class StateSpec:
     windup: int
     active: int
     holds: bool
+    awaits_script: bool
     recovery: int
     occupies: tuple[str, ...]
     on_conflict: str
@@ -53,6 +59,7 @@ class StateSpec:
     cost: tuple[tuple[str, Expression], ...]
     requires: Expression | None
     animation: Animation | None
+    script: Call | None
     while_casting: tuple[Effect, ...]
     on_start: tuple[Effect, ...]
     on_active: tuple[Effect, ...]
@@ -71,6 +78,7 @@ class SkillSpec:
     auto_repeat: bool
     states: tuple[StateSpec, ...]
     has_own_blockers: bool  # a cooldown, a cost or a `requires`: what a run's start or end may bring into play
+    is_restless: bool  # it reads something that changes with no notice, so its actor cannot sleep
 
 
 @dataclass(slots=True, eq=False)
@@ -108,6 +116,7 @@ class Asset:
     skeleton: str | None
     variables: dict[str, StatSpec]
     layers: tuple[LayerSpec, ...]
+    is_restless: bool
 
     def fits(self, kind: "Kind") -> bool:
         return self.skeleton is None or self.skeleton == kind.skeleton
@@ -146,6 +155,25 @@ class Repeat:
 
 
 @dataclass(slots=True, eq=False)
+class Fate:
+    command: str  # respawn or despawn
+    when: Expression
+    after: int
+
+
+@dataclass(slots=True, eq=False)
+class Rule:
+    skill: str
+    target: str  # current, self, any, or kind
+    kind: str | None
+    when: Expression
+    prefer: Expression
+    every: float
+    weight: Expression
+    hold: int
+
+
+@dataclass(slots=True, eq=False)
 class Kind:
     name: str
     stats: dict[str, StatSpec]
@@ -158,6 +186,31 @@ class Kind:
     repeats: tuple[Repeat, ...]
     skeleton: str | None
     controllers: tuple[ControllerSpec, ...]
+    scripts: tuple[Call, ...]
+    rules: tuple[Rule, ...]
+    fates: tuple[Fate, ...]
+    is_restless: bool
+
+
+@dataclass(slots=True, eq=False)
+class Spawner:
+    kind: str
+    actor: str | None
+    count: Expression
+    after: float
+    every: float | None
+    times: int | None
+    condition: Expression
+    variables: tuple[tuple[str, Expression], ...]
+    effects: tuple[Effect, ...]
+
+
+@dataclass(slots=True, eq=False)
+class MatchSpec:
+    variables: dict[str, StatSpec]
+    scripts: tuple[Call, ...]
+    spawners: tuple[Spawner, ...]
+    endings: tuple[tuple[Expression, str], ...]
 
 
 @dataclass(slots=True, eq=False)
@@ -172,3 +225,9 @@ class Game:
     kinds: dict[str, Kind]
     readers: dict[str, int]  # every stat of the game -> the bits above
     watches_targets: bool
+    watched_variables: frozenset[str]  # the room's, where sleeping actors must wake for them
+    has_bots: bool
+    has_fates: bool
+    match: MatchSpec
+    compositions: dict[str, Call]
+    code: Code

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from castline.game.document import Document
-from castline.game.fields import Model, UnknownKey
+from castline.game.fields import Model, Scope, UnknownKey
 from castline.game.problems import FileError, Problem, UnknownName, quote, suggest, unknown
 from castline.protocol import limits
 
@@ -31,11 +31,11 @@ _EXPECTED = {
 }
 
 
-def validate(model: type[_M], document: Document, also: list[Problem] | None = None) -> _M:
+def validate(model: type[_M], document: Document, also: list[Problem] | None = None, scope: Scope | None = None) -> _M:
     """Raises FileError with every error of the document, and those in `also`, in the order of their lines."""
     problems = [*document.problems, *(also or [])]
     try:
-        read = model.model_validate(document.data, context={})
+        read = model.model_validate(document.data, context=scope or {})
     except ValidationError as error:
         found = (document.problem(fault["loc"], text) for fault in error.errors() for text in complaints(fault))
         problems += islice(found, limits.PROBLEMS_SHOWN + 1)

@@ -2,11 +2,13 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import partial
 from importlib.metadata import version
 
 from fastapi import FastAPI
 from fastapi.responses import RedirectResponse
 from fastapi_offline import FastAPIOffline
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from castline.host.host import Host
 from castline.host.problems import answer_with_problems
@@ -15,12 +17,22 @@ from castline.host.session import Sessions
 from castline.host.sockets import socket_routes
 
 
+def _starting(app: ASGIApp, host: Host) -> ASGIApp:
+    """An app that is mounted in another gets no lifespan, so its first request starts it."""
+
+    async def start_first(scope: Scope, receive: Receive, send: Send) -> None:
+        host.start()
+        await app(scope, receive, send)
+
+    return start_first
+
+
 def create_app(host: Host, admin_token: str) -> FastAPI:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        host.loop.start()
+        host.start()
         yield
-        host.loop.stop()
+        host.stop()
 
     app = FastAPIOffline(
         title="Castline",
@@ -31,6 +43,7 @@ def create_app(host: Host, admin_token: str) -> FastAPI:
         swagger_ui_parameters={"validatorUrl": None},
         lifespan=lifespan,
     )
+    app.add_middleware(partial(_starting, host=host))
     answer_with_problems(app)
     app.include_router(socket_routes(Sessions(host)))
     app.include_router(public_routes(host))

@@ -9,7 +9,7 @@ from castline.protocol.codecs import Codec
 from castline.protocol.events import SHOWN_TO_ALL, SHOWN_TO_OWNER, Event, State, public_state
 from castline.protocol.packing import Packer
 from castline.sim.room import Room
-from castline.sim.state import actor_state
+from castline.sim.state import actor_state, room_state
 
 _SNAPSHOTS_PER_SECOND: Final = 10
 _HEARTBEATS_PER_SECOND: Final = 2
@@ -40,6 +40,16 @@ class TickReport:
             elif name in SHOWN_TO_OWNER and (owner := owners.get(event["actor"])):
                 self.private[len(self.events)] = owner
                 self.events.append(event)
+            elif name == "custom":
+                self._add_custom(event)
+
+    def _add_custom(self, event: Event) -> None:
+        if "to" not in event:
+            self.events.append(event)
+        for actor in event.get("to", ()):
+            if owner := self.owners.get(actor):
+                self.private[len(self.events)] = owner
+                self.events.append({field: value for field, value in event.items() if field != "to"})
 
     def state(self, actor: str, viewer: Seat | None) -> State:
         if actor not in self._states:
@@ -71,9 +81,15 @@ class Audience:
             "tick_rate": room.game.tick_rate,
             "game": game,
             "actors": [report.state(actor, seat) for actor in room.actors],
+            "room": room_state(room),
         }
         seat.welcome(message if self._packer is None else {**message, "numbers": self._packer.numbers})
         self.seats.append(seat)
+        # No state holds these, and a greeting from a join hook would be lost.
+        events = enumerate(report.events)
+        if custom := [it for at, it in events if it["event"] == "custom" and report.private.get(at, seat) is seat]:
+            tick = self.codec.join_tick(room.tick, self.codec.encode_each(custom), None, [])
+            seat.write(frame(tick, self.codec.is_binary))
 
     def build(self, report: TickReport) -> None:
         codec, tick, tick_rate = self.codec, report.room.tick, report.room.game.tick_rate

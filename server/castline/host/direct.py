@@ -14,10 +14,10 @@ from websockets.frames import Frame, Opcode
 from castline.host.link import Throttle
 from castline.host.session import Session
 from castline.protocol import limits
+from castline.protocol.messages import SERVICE_RESTART
 
 EXTENSION: Final = "castline.direct"
 
-_SERVICE_RESTART: Final = 1012
 # A flood is parsed this many bytes at a time, with the throttle asked in between.
 _SLICE: Final = 1024
 
@@ -66,7 +66,7 @@ class DirectSocket(WebSocketsSansIOProtocol):
         if self._session is None:
             super().shutdown()
         else:
-            self.close(_SERVICE_RESTART)
+            self.close(SERVICE_RESTART)
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._end_session()

@@ -19,6 +19,7 @@ _STATUSES: Final = {
     "no_asset": 409,
     "skeleton_mismatch": 409,
     "room_full": 409,
+    "not_ended": 409,
     "too_large": 413,
     "room_closed": 503,
     "server_full": 503,

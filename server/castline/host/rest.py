@@ -15,9 +15,10 @@ from castline.host.problems import MEDIA_TYPE, Problem
 from castline.host.room import HostedRoom
 from castline.protocol import limits
 from castline.protocol.commands import STRICT, ClipChange, Command, Id, Interruption, StatValue
+from castline.protocol.errors import Refusal
 from castline.protocol.events import State
-from castline.sim.commands import find_actor
-from castline.sim.state import actor_state
+from castline.sim.lookup import find_actor
+from castline.sim.state import actor_state, room_state
 
 _ACTOR = "/{room}/actors/{actor}"
 _COMMAND_EXAMPLES: dict[str, Any] = {
@@ -35,6 +36,7 @@ class NewRoom(TypedDict, total=False):
 
 class RoomSummary(TypedDict):
     room: str
+    match: Annotated[str, Field(description="Tells apart the rooms that have had this name.")]
     tick: int
     seed: int
     players: int
@@ -44,6 +46,8 @@ class RoomSummary(TypedDict):
 
 class RoomDetail(RoomSummary):
     actors: list[State]
+    variables: dict[str, Any]
+    cues: list[dict[str, Any]]
 
 
 class RoomPage(TypedDict):
@@ -109,7 +113,15 @@ def admin_routes(host: Host, admin_token: str) -> APIRouter:
     async def get_room(room: str) -> RoomDetail:
         """With every actor's state at the end of the last tick."""
         hosted = host.find(room)
-        return {**_summary(hosted), "actors": [actor_state(actor) for actor in hosted.room.actors.values()]}
+        actors, state = [actor_state(actor) for actor in hosted.room.actors.values()], room_state(hosted.room)
+        return {**_summary(hosted), "actors": actors, "variables": state["variables"], "cues": state["cues"]}
+
+    @router.get("/{room}/result", tags=["rooms"])
+    async def get_result(room: str, match: str | None = None) -> dict[str, Any]:
+        """How the last match under this name ended, or the one that `match` names. It outlives the room."""
+        if room in host.rooms and match in (None, host.rooms[room].match):
+            raise Refusal("not_ended", f"the match in {room!r} is still being played")
+        return host.results.find(room, match)
 
     @router.delete("/{room}", tags=["rooms"])
     async def close_room(room: str) -> RoomSummary:
@@ -153,7 +165,8 @@ def _summary(hosted: HostedRoom) -> RoomSummary:
     players = hosted.players
     return {
         "room": hosted.name,
-        "tick": hosted.room.tick,
+        "match": hosted.match,
+        "tick": max(0, hosted.room.tick),
         "seed": hosted.room.seed,
         "players": players,
         "spectators": len(hosted.seats) - players,

@@ -5,6 +5,7 @@ from typing import Any
 from castline.host.link import Link, frame
 from castline.protocol.codecs import Codec
 from castline.protocol.errors import Refusal
+from castline.protocol.messages import Join
 
 
 def error_message(refusal: Refusal, seq: int | None = None) -> dict[str, Any]:
@@ -31,15 +32,19 @@ class Seat:
         "own_frame",
         "welcome_size",
         "has_left",
+        "join",
+        "paces",
         "_early",
     )
 
-    def __init__(self, link: Link, codec: Codec, actor: str | None, snapshots: bool) -> None:
+    def __init__(self, link: Link, codec: Codec, actor: str | None, join: Join) -> None:
         self.link = link
         self.write = link.write
         self.codec = codec
         self.actor = actor  # None for a spectator
-        self.snapshots = snapshots
+        self.join = join
+        self.snapshots = join.get("snapshots", False)
+        self.paces: dict[str, float] = {}  # named message -> the tick up to which its allowance is spent
         self.ack: int | None = None  # to go out with the next tick
         self.acked: int | None = None
         self.own_frame = b""  # this tick's, where the shared one will not do

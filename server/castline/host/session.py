@@ -8,6 +8,7 @@ from castline.host.link import Link
 from castline.host.room import HostedRoom
 from castline.host.seat import Seat, error_message, send
 from castline.protocol import limits
+from castline.protocol.clock import EPSILON
 from castline.protocol.codecs import Codec
 from castline.protocol.errors import Refusal
 from castline.protocol.messages import PLAYER_COMMANDS, REFUSED, parse_join, parse_ping, parse_seq
@@ -116,6 +117,17 @@ class Session:
         self._link.close(REFUSED)
 
 
+def _admit_message(room: HostedRoom, seat: Seat, name: object) -> None:
+    game, tick = room.room.game, room.room.tick
+    if not isinstance(name, str) or name not in game.code.messages:
+        raise Refusal("unknown_message", f"the game has no message {quote(name)}; {listing(game.code.messages)}")
+    rate, spent = game.code.messages[name].per_second, max(seat.paces.get(name, tick), tick)
+    # A second's worth may come at once.
+    if spent - tick > max(0.0, 1 - 1 / rate) * game.tick_rate + EPSILON:
+        raise Refusal("rate_limited", f"the message {name!r} may be sent {rate:g} times a second")
+    seat.paces[name] = spent + game.tick_rate / rate
+
+
 def _command(room: HostedRoom, seat: Seat, message: dict[str, Any]) -> dict[str, Any]:
     """Takes only the fields that a client may give; the room checks their values."""
     do = message["type"]
@@ -130,6 +142,8 @@ def _command(room: HostedRoom, seat: Seat, message: dict[str, Any]) -> dict[str,
         buttons = room.room.game.player.buttons
         if skill not in buttons:
             raise Refusal("not_allowed", f"the skill {quote(skill)} is not one of your buttons; {listing(buttons)}")
+    if do == "message":
+        _admit_message(room, seat, message.get("name"))
     command = {"do": do}
     for field in fields:
         if field in message:

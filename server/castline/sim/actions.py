@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Final
 
 from castline.game.expressions import Values
 from castline.game.specs import ActionSpec
+from castline.protocol.events import Event
 
 if TYPE_CHECKING:
     from castline.sim.actor import Actor
@@ -100,20 +101,21 @@ class ActionState:
         self.changed = self.triggered or self.released or self.pressed != was_pressed
         return self.pressed or self.released
 
+    def event(self, actor: Actor) -> Event:
+        return {
+            "tick": actor.room.tick,
+            "event": "action",
+            "actor": actor.id,
+            "action": self.spec.name,
+            "triggered": self.triggered,
+            "pressed": self.pressed,
+            "released": self.released,
+            "valid": self.valid,
+        }
+
     def resolve(self, actor: Actor) -> None:
         if self.changed:
-            actor.room.events.append(
-                {
-                    "tick": actor.room.tick,
-                    "event": "action",
-                    "actor": actor.id,
-                    "action": self.spec.name,
-                    "triggered": self.triggered,
-                    "pressed": self.pressed,
-                    "released": self.released,
-                    "valid": self.valid,
-                }
-            )
+            actor.room.events.append(self.event(actor))
         value = self.strongest if self.pressed else 0.0
         if value != self.value:
             self.value = value
@@ -160,6 +162,11 @@ class Actions:
                     if action.active:
                         self.active.append(action)
                     break
+        actor = self.actor
         for action in live:
-            action.resolve(self.actor)
+            action.resolve(actor)
+            if actor.room.runs_code:
+                actor.room.hooks.action_resolved(actor, action)
+                if actor.is_gone:
+                    return []
         return live

@@ -33,6 +33,8 @@ class Activators:
     def run(self) -> None:
         actions, skills = self.actor.actions, self.actor.skills
         live = actions.poll() if actions.waiting or actions.active else []
+        if self.actor.is_gone:
+            return
         for action in live:
             if action.released:
                 for name in action.used:
@@ -54,15 +56,21 @@ class Activators:
     def plan(self) -> int:
         """The next tick on which the input stage does anything unasked."""
         actor = self.actor
-        if actor.actions.waiting:
+        if actor.actions.waiting or self.orders:
             return actor.room.tick + 1
         for action in actor.actions.active:
             if action.is_valid(actor.stats.values) != action.valid or (action.pressed and self._would_repeat(action)):
+                return actor.room.tick + 1
+            if action.pressed and actor.room.hooks.listens and actor.room.hooks.hears_action(actor, action):
                 return actor.room.tick + 1
         due = NEVER
         for index, repeat in enumerate(actor.kind.repeats):
             due = min(due, self._next_use(index, repeat), self._stop_tick(index, repeat))
         return due
+
+    def action_for(self, skill: Skill) -> ActionState | None:
+        """The first that is bound to it and can be pressed."""
+        return next((it for it in self.actor.actions.states if it.inputs and skill in self._bound(it)), None)
 
     def _bound(self, action: ActionState) -> list[Skill]:
         skills, spec = self.actor.skills.skills, action.spec

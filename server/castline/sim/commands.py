@@ -1,57 +1,39 @@
-"""What each command does. Every check comes before any change, so a command that fails changes nothing."""
+"""What each command on an actor does. Every check comes before any change, so a command that fails changes nothing."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Mapping
-from typing import TYPE_CHECKING, Any, Final, TypeVar
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Final
 
-from castline.game.compiler import compile_effects
 from castline.game.fields import CASTING, ReadOnlyStat
-from castline.game.problems import listing, quote
+from castline.game.late import compile_effects
 from castline.game.specs import Asset, SkillSpec
-from castline.protocol import commands, limits
+from castline.protocol import commands
 from castline.protocol.errors import Refusal
+from castline.sim import lifecycle
 from castline.sim.activators import Order
 from castline.sim.actor import Actor
 from castline.sim.controllers import ActionController
-from castline.sim.report import take_as_reported
+from castline.sim.lookup import find, find_actor, unknown
+from castline.sim.room_commands import ROOM_HANDLERS
 from castline.sim.skill import Request
 
 if TYPE_CHECKING:
     from castline.sim.room import Room
 
-_T = TypeVar("_T")
 
-
-def execute(room: Room, command: commands.Command) -> None:
-    if command["do"] == "spawn":
-        _spawn(room, command)
-    else:
+def execute(room: Room, command: Any) -> None:
+    """`command` has been through parse_command."""
+    if handler := _HANDLERS.get(command["do"]):
         actor = find_actor(room, command["actor"])
         room.wake(actor)
-        _HANDLERS[command["do"]](actor, command)
-
-
-def find_actor(room: Room, actor_id: str) -> Actor:
-    actor = room.actors.get(actor_id)
-    if actor is None:
-        raise Refusal("unknown_actor", f"the room has no actor {quote(actor_id)}")
-    return actor
-
-
-def _unknown(what: str, name: str, known: Collection[str]) -> Refusal:
-    # No search for the nearest name: it is slow, and a player can ask for one with every message.
-    return Refusal(f"unknown_{what}", f"unknown {what} {quote(name)}; {listing(known)}")
-
-
-def _find(what: str, name: str, known: Mapping[str, _T]) -> _T:
-    if name not in known:
-        raise _unknown(what, name, known)
-    return known[name]
+        handler(actor, command)
+    else:
+        ROOM_HANDLERS[command["do"]](room, command)
 
 
 def _skill(actor: Actor, name: str) -> SkillSpec:
-    return _find("skill", name, actor.room.game.skills)
+    return find("skill", name, actor.room.game.skills)
 
 
 def _target(actor: Actor, target: str | None) -> Actor | None:
@@ -64,7 +46,7 @@ def _controller(actor: Actor, name: str | None) -> ActionController:
         return controller
     if name is None:
         raise Refusal("unknown_controller", f"the kind {actor.kind.name!r} has no controller")
-    raise _unknown("controller", name, [controller.name for controller in actor.controllers])
+    raise unknown("controller", name, [controller.name for controller in actor.controllers])
 
 
 def _asset(controller: ActionController) -> Asset:
@@ -76,39 +58,11 @@ def _asset(controller: ActionController) -> Asset:
 def _check_writable(actor: Actor, stat: str) -> None:
     if stat == CASTING:
         raise Refusal("read_only", str(ReadOnlyStat()))
-    _find("stat", stat, actor.stats.bases)
-
-
-def _spawn(room: Room, command: commands.Spawn) -> None:
-    if command["actor"] in room.actors:
-        raise Refusal("actor_exists", f"the room already has an actor {command['actor']!r}")
-    kind = _find("kind", command["kind"], room.game.kinds)
-    if len(room.actors) >= limits.ACTORS:
-        raise Refusal("room_full", f"the room is at its limit of {limits.ACTORS} actors")
-    actor = room.actors[command["actor"]] = Actor(room, command["actor"], kind, command.get("name"), room.spawns)
-    room.spawns += 1
-    actor.emit("spawn", {"kind": kind.name} if actor.name is None else {"kind": kind.name, "name": actor.name})
-    for spec in kind.controllers:
-        room.uids += 1
-        actor.controllers.append(controller := ActionController(actor, spec, room.uids))
-        controller.connect(spec.asset)
-    take_as_reported(actor)
-    actor.rouse()
-
-
-def _despawn(actor: Actor, command: commands.Despawn) -> None:
-    room = actor.room
-    actor.skills.interrupt_all("despawned")
-    room.queue = []  # the last settle emptied it, so all that it holds came of those interrupts
-    actor.set_target(None)
-    room.remove(actor)
-    for other in room.actors.values():
-        other.forget(actor)
-    actor.emit("despawn", {})
+    find("stat", stat, actor.stats.bases)
 
 
 def _input(actor: Actor, command: commands.Input) -> None:
-    actor.actions.send(_find("input", command["input"], actor.actions.inputs), command["value"])
+    actor.actions.send(find("input", command["input"], actor.actions.inputs), command["value"])
 
 
 def _release_inputs(actor: Actor, command: commands.ReleaseInputs) -> None:
@@ -145,7 +99,12 @@ def _remove_skill(actor: Actor, command: commands.RemoveSkill) -> None:
         raise Refusal("unknown_skill", f"{actor.id!r} does not have the skill {name!r}")
     if instance is not None and instance not in skill.instances:
         raise Refusal("unknown_skill", f"{actor.id!r} has no instance {instance!r} of the skill {name!r}")
-    actor.skills.remove(skill, instance)
+    if (instance is None or len(skill.instances) == 1) and not skill.is_leaving:
+        skill.is_leaving = True
+        actor.room.hooks.call_now("skill_removing", actor, {"event": "skill", "skill": name, "change": "removing"})
+        skill.is_leaving = False
+    if not actor.is_gone and actor.skills.skills.get(name) is skill:  # a hook may have got there first
+        actor.skills.remove(skill, instance)
 
 
 def _set_stats(actor: Actor, command: commands.SetStats) -> None:
@@ -156,11 +115,16 @@ def _set_stats(actor: Actor, command: commands.SetStats) -> None:
 
 
 def _apply(actor: Actor, command: commands.Apply) -> None:
-    effects = compile_effects(actor.room.game, command["effects"])
+    apply(actor, command["effects"], actor.target)
+
+
+def apply(actor: Actor, written: list[dict[str, Any]], target: Actor | None) -> None:
+    effects = compile_effects(actor.room.game, written)
     for effect in effects:
-        if not effect.to_target:
+        if effect.to == "self":
             _check_writable(actor, effect.stat)
-    actor.give(effects, actor.target)
+    actor.room.wake(actor)
+    actor.give(effects, target)
 
 
 def _set_state(actor: Actor, command: commands.SetState) -> None:
@@ -171,14 +135,14 @@ def _set_state(actor: Actor, command: commands.SetState) -> None:
         raise Refusal("no_layer_name", "set_state needs a 'layer'")
     if not clip_name:
         raise Refusal("no_clip_name", "set_state needs a 'clip'")
-    layer = _find("layer", layer_name, controller.layers)
-    clip = _find("clip", clip_name, layer.spec.clips)
+    layer = find("layer", layer_name, controller.layers)
+    clip = find("clip", clip_name, layer.spec.clips)
     controller.set_state(layer, clip, command.get("playback_time", 0.0), command.get("transition_time", 0.0))
 
 
 def _set_controller(actor: Actor, command: commands.SetController) -> None:
     controller = _controller(actor, command.get("controller"))
-    asset = None if command["asset"] is None else _find("asset", command["asset"], actor.room.game.assets)
+    asset = None if command["asset"] is None else find("asset", command["asset"], actor.room.game.assets)
     if asset is not None and not asset.fits(actor.kind):
         message = f"the asset {asset.name!r} is for the skeleton {asset.skeleton!r}, which {actor.id!r} does not have"
         raise Refusal("skeleton_mismatch", message)
@@ -209,7 +173,8 @@ def _update(actor: Actor, command: commands.Update) -> None:
 
 
 _HANDLERS: Final[dict[str, Callable[[Actor, Any], None]]] = {
-    "despawn": _despawn,
+    "despawn": lambda actor, _: lifecycle.despawn(actor),
+    "respawn": lambda actor, _: lifecycle.respawn(actor),
     "input": _input,
     "release_inputs": _release_inputs,
     "target": _set_target,

@@ -31,14 +31,17 @@ class ActionController:
         self.due = NEVER  # the first update that could change anything
 
     def connect(self, asset: Asset | None) -> None:
+        self._drop_layers()
         self.asset = asset
-        self.layers = {}
         self.clock.sync(self.room.tick)
         if asset is not None:
             self.actor.stats.declare(asset.variables)
+            if asset.is_restless:
+                self.room.keep_awake(self.actor)
             self.restart(asset)
 
     def restart(self, asset: Asset) -> None:
+        self._drop_layers()
         self.layers = {spec.name: Layer(spec) for spec in asset.layers}
         self.clock.sync(self.room.tick)
         for layer in self.layers.values():
@@ -67,6 +70,9 @@ class ActionController:
     ) -> None:
         tick = self.room.tick
         now = self.clock.sync(tick)
+        hears_clips = self.room.hooks.hears_clips
+        if hears_clips:
+            self.room.hooks.note_clip("clip_leave", self, layer, now)
         layer.active.enter(clip, now, offset, duration, by.name if by else None, by.source if by else None)
         layer.entered_tick, layer.looked = tick, offset
         layer.interruptible = by is None or by.interruptible
@@ -82,6 +88,8 @@ class ActionController:
                 **layer.active.fields(now),
             }
         )
+        if hears_clips:
+            self.room.hooks.note_clip("clip_enter", self, layer, now)
 
     def begin_run(self, state: StateSpec) -> None:
         layer = self.layers.get(state.animation.layer) if state.animation else None
@@ -102,8 +110,10 @@ class ActionController:
         own, target = self.actor.stats.values, self.actor.target_values()
         change = inf
         for layer in self.layers.values():
-            change = min(change, layer.next_change(own, target))
-        if change == inf:
+            change = min(change, layer.next_change(own, target, self.actor.world))
+        if self.room.hooks.hears_clips and self.room.hooks.hears_updates(self):
+            self.due = clock.next_due(tick + 1)
+        elif change == inf:
             self.due = NEVER
         else:
             # A clip that barely moves could put the answer beyond any tick; waking early does no harm.
@@ -118,21 +128,29 @@ class ActionController:
             clip = layer.active.clip
             if clip is None or layer.entered_tick == tick:
                 continue
-            transition = layer.open_from_any(own, target)
+            transition = layer.open_from_any(own, target, self.actor.world)
             if transition is not None and transition.to is clip:
                 continue
-            transition = transition or layer.open_from_clip(clip, now, own, target)
+            transition = transition or layer.open_from_clip(clip, now, own, target, self.actor.world)
             if transition is not None:
                 self.set_state(layer, transition.to, transition.offset, transition.duration, transition)
             elif layer.hand_back is not None:
                 self._hand_back(layer, layer.hand_back, own, target)
+        if self.room.hooks.hears_clips:
+            self.room.hooks.note_update(self, now)
+
+    def _drop_layers(self) -> None:
+        if self.room.hooks.hears_clips:
+            for layer in self.layers.values():
+                self.room.hooks.note_clip("clip_leave", self, layer, self.clock.time_at(self.room.tick))
+        self.layers = {}
 
     def _hand_back(self, layer: Layer, fade: float, own: Values, target: Values | None) -> None:
         for skill in self.actor.skills.skills.values():
             state = skill.run.state if skill.run else None
             if state and self.actor.controller_for(state.animation) is self and self._play(layer, state, fade):
                 return
-        clip, offset = layer.resting_place(own, target)
+        clip, offset = layer.resting_place(own, target, self.actor.world)
         self.set_state(layer, clip, offset, fade)
 
     def _play(self, layer: Layer, state: StateSpec, fade: float) -> bool:

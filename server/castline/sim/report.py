@@ -8,6 +8,7 @@ from castline.sim.actor import Actor
 def take_as_reported(actor: Actor) -> None:
     """What an actor starts with gives no events."""
     actor.reported_stats = actor.stats.values.copy()
+    actor.heard_stats = actor.stats.values.copy()
     actor.reported_holders = actor.skills.holders.copy()
     actor.reported_target = actor.target
     for skill in actor.skills.skills.values():

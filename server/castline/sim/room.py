@@ -4,7 +4,8 @@ Only actors that are awake take turns. One wakes for a command, an effect that l
 as it went to sleep; its `stale` bits then say which stages have work.
 """
 
-from collections.abc import Sequence
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
 from operator import attrgetter
 from typing import Final
 
@@ -15,17 +16,23 @@ from castline.protocol.clock import NEVER
 from castline.protocol.commands import COMMAND_FIELDS, parse_command
 from castline.protocol.errors import Refusal
 from castline.protocol.events import Event
+from castline.sim import lifecycle
 from castline.sim.actor import Actor
+from castline.sim.calls import Calls
 from castline.sim.commands import execute
+from castline.sim.dice import Dice
+from castline.sim.hooks import Hooks
+from castline.sim.match import Match
 from castline.sim.report import report
+from castline.sim.scripts import Scripts
 
 _SPAWN_ORDER: Final = attrgetter("order")
 
 
 class Room:
     __slots__ = (
-        "game", "seed", "sleeps", "tick", "actors", "spawns", "uids", "events", "queue", "unsettled",
-        "_awake", "_in_order", "_alarms",
+        "game", "seed", "sleeps", "tick", "animated", "actors", "spawns", "uids", "events", "queue", "unsettled",
+        "dice", "match", "calls", "hooks", "scripts", "runs_code", "_awake", "_in_order", "_alarms", "_restless",
     )  # fmt: skip
 
     def __init__(self, game: Game, seed: int = 0, *, sleeps: bool = True) -> None:
@@ -34,29 +41,69 @@ class Room:
         self.seed = seed
         self.sleeps = sleeps
         self.tick = -1  # the last one run
+        self.animated = -1  # the last tick whose animation stage is over
         self.actors: dict[str, Actor] = {}
         self.spawns = 0
         self.uids = 0
         self.events: list[Event] = []
         # Effects for the next settle, each with its owner's stats as they were, and its target.
-        self.queue: list[tuple[Effect, Values, Actor]] = []
+        self.queue: list[tuple[Effect, Values, Actor | None]] = []
         self.unsettled = False
+        self.dice = Dice(seed)
+        self.match = Match(self)
+        self.calls = Calls(self)
+        self.hooks = Hooks(self)
+        self.scripts = Scripts(self)
+        self.runs_code = self.hooks.listens  # or has ever started a script
         self._awake: list[Actor] = []
         self._in_order = True
         self._alarms: dict[int, dict[int, Actor]] = {}
+        self._restless: dict[int, Actor] = {}
 
     def step(self, commands: Sequence[object] = ()) -> list[Event]:
         """Runs one tick. A command that fails gives an `error` event, whose `command` is its index."""
+        if self.match.is_over:
+            refusal = Refusal("room_closed", "the match is over")
+            return [_failure(self.tick, index, command, refusal) for index, command in enumerate(commands)]
         tick = self.tick = self.tick + 1
         events = self.events = []
+        if self.runs_code:
+            self.hooks.begin_tick()
         if ringing := self._alarms.pop(tick, None):
             for actor in ringing.values():
                 actor.alarm = NEVER
                 self.wake(actor)
+        if self.match.due <= tick or self.game.has_fates:
+            self._run_match_timers()
         for index, command in enumerate(commands):
             self._obey(index, command)
-        if not self._awake and self.sleeps:
-            return events
+        if self._awake or events or commands or self.scripts.per_tick or self.match.is_watchful or not self.sleeps:
+            self._play()
+            self._report()
+        self.animated = tick
+        return events
+
+    def close(self) -> list[Event]:
+        """One last tick, in which its scripts are cancelled."""
+        self.match.is_closing = self.match.is_watchful = True
+        return self.step()
+
+    def abandon(self) -> None:
+        """After a step was cut short. The room cannot go on, but its scripts still get their `finish`."""
+        self.calls.recover()
+        self.match.is_closing = True
+        self.scripts.cancel_all()
+
+    def _run_match_timers(self) -> None:
+        fated = [actor for actor in self._turns() if self.tick in actor.fate_ticks]
+        for actor in fated:
+            lifecycle.meet_fate(actor)
+        if fated or self.match.due <= self.tick:
+            self.match.run_timers()
+            self._settle()
+
+    def _play(self) -> None:
+        tick = self.tick
         for actor in self._turns():
             if actor.stats.due <= tick:
                 actor.stats.run_timers(tick)
@@ -66,20 +113,45 @@ class Room:
                 actor.skills.advance()
             if actor.skills.line:
                 actor.skills.serve()
-        for actor in self._turns():
+        if self.game.has_bots:
+            for actor in self._turns():
+                if actor.bot is not None and actor.bot.due <= tick:
+                    actor.bot.think()
+        for actor in self._shifting_turns() if self.runs_code else self._turns():
             actor.activators.run()
+        if self.runs_code:
+            self.hooks.run_noted()
+            self.calls.round = 0
+            self.scripts.update()
         self._settle()
         for actor in self._turns():
             for controller in actor.controllers:
                 if controller.due <= tick or actor.stale & TRANSITIONS:
                     controller.animate()
+            actor.stale &= ~TRANSITIONS
+        self.animated = tick
+        if self.hooks.noted:
+            self._settle()
+
+    def _report(self) -> None:
+        match = self.match
+        if match.is_watchful and match.must_close():
+            self.scripts.cancel_all()
+            self._settle()
+        while self.scripts.per_tick and not self.scripts.draw():
+            self._settle()  # the `finish` of one that failed may have given commands
         for actor in self._turns():
             if actor.stale:
                 report(actor)
-                actor.stale &= SETTLE
+                actor.stale &= SETTLE | TRANSITIONS
             self._sleep(actor, actor.plan())
         self._awake = []
-        return events
+        if match.is_watchful:
+            match.report()
+
+    def keep_awake(self, actor: Actor) -> None:
+        """For an actor whose rules read what changes with no notice, such as random() or the time."""
+        self._restless[actor.order] = actor
 
     def wake(self, actor: Actor) -> None:
         if actor.awake:
@@ -93,10 +165,11 @@ class Room:
     def remove(self, actor: Actor) -> None:
         del self.actors[actor.id]
         self._awake.remove(actor)
+        self._restless.pop(actor.order, None)
         self._sleep(actor, NEVER)
 
-    def warn(self, actor: str | None, message: str) -> None:
-        self.events.append({"tick": self.tick, "event": "warning", "actor": actor, "message": message})
+    def emit(self, event: str, actor: Actor | None, fields: Event) -> None:
+        self.events.append({"tick": self.tick, "event": event, "actor": actor.id if actor else None, **fields})
 
     def _obey(self, index: int, command: object) -> None:
         try:
@@ -107,21 +180,31 @@ class Room:
             self._settle()
 
     def _settle(self) -> None:
-        if not self.queue and not self.unsettled and self.sleeps:
-            return
+        """Hooks run once the effects have settled, and what they do is settled in turn."""
+        if self.queue or self.unsettled or self._restless or not self.sleeps:
+            self._settle_effects()
+        if self.runs_code:
+            while self.hooks.run_noted():
+                self._settle_effects()
+            self.calls.round = 0
+
+    def _settle_effects(self) -> None:
         for _ in range(limits.SETTLE_ROUNDS):
             if not self._settle_round():
                 return
         self.queue = []
         message = f"effects still set each other off after {limits.SETTLE_ROUNDS} rounds; the rest were dropped"
-        self.warn(None, message)
+        self.emit("warning", None, {"message": message})
 
     def _settle_round(self) -> bool:
         """Whether to go round again."""
         queue, self.queue = self.queue, []
         for effect, own, target in queue:
-            self.wake(target)
-            target.stats.land(effect, own, target.stats.values)
+            if effect.to == "room":
+                self.match.land(effect, own, target)
+            elif target is not None and not target.is_gone:
+                self.wake(target)
+                target.stats.land(effect, own, target.stats.values)
         turns = self._turns()
         changed = [actor for actor in turns if actor.stale & SETTLE]
         self.unsettled = interrupted = False
@@ -138,9 +221,20 @@ class Room:
         return interrupted or bool(firing)
 
     def _turns(self) -> list[Actor]:
-        if not self.sleeps:
-            for actor in self.actors.values():
+        if self._restless or not self.sleeps:
+            for actor in (self._restless if self.sleeps else self.actors).values():
                 actor.rouse()
+        return self._ordered()
+
+    def _shifting_turns(self) -> Iterator[Actor]:
+        """For a stage in which game code may wake, spawn and despawn actors."""
+        turns, index = self._turns(), 0
+        while index < len(turns):
+            actor = turns[index]
+            yield actor
+            index = bisect_right(self._ordered(), actor.order, key=_SPAWN_ORDER)
+
+    def _ordered(self) -> list[Actor]:
         if not self._in_order:
             self._awake.sort(key=_SPAWN_ORDER)
             self._in_order = True

@@ -9,11 +9,15 @@ from typing import Any, Final
 from castline.game.specs import Game, StatSpec
 from castline.protocol import limits
 from castline.protocol.clock import NEVER
+from castline.sim.activators import Order
 from castline.sim.actor import Actor
+from castline.sim.bot import Bot
 from castline.sim.controllers import ActionController
 from castline.sim.layer import Layer
+from castline.sim.lifecycle import keep_awake_if_restless
 from castline.sim.report import take_as_reported
 from castline.sim.room import Room
+from castline.sim.scripts import RunningScript
 from castline.sim.skill import Request, Run, Skill
 from castline.sim.stats import Modifier, Periodic
 
@@ -22,19 +26,30 @@ SAVE_VERSION: Final = 1
 Saved = dict[str, Any]
 
 # The attributes of each part that are saved as they are.
-_ROOM: Final = ("seed", "tick", "spawns", "uids")
+_ROOM: Final = ("seed", "tick", "animated", "spawns", "uids", "runs_code")
+_MATCH: Final = ("variables", "state", "players", "laps", "batches", "result", "is_over")
+_ACTOR: Final = ("spawned", "counters_held", "fate_ticks", "is_player", "state")
+_BOT: Final = ("laps", "holds")
+_SCRIPT: Final = ("args", "state", "started", "skill", "steps", "cue")
 _ACTION: Final = ("active", "valid", "pressed", "value", "used")
 _SKILL: Final = ("instances", "step", "step_ends")
 _REQUEST: Final = ("repeat", "stopped", "waiting", "age", "closes")
-_RUN: Final = ("repeat", "stopped", "began", "phase", "started", "ends")
+_RUN: Final = ("repeat", "stopped", "began", "phase", "started", "ends", "script")
 _CLOCK: Final = ("fps", "speed", "enabled", "anchor_tick", "anchor_time")
 _LAYER: Final = ("entered_tick", "looked", "interruptible", "skill", "hand_back")
 _ACTIVE_CLIP: Final = ("entered", "offset", "previous_offset", "duration", "transition", "source")
-_VARIABLE: Final = StatSpec(0.0, -limits.NUMBER, limits.NUMBER)
 
 
 def save(room: Room) -> Saved:
-    return {"version": SAVE_VERSION, **_read(room, _ROOM), "actors": [_save_actor(it) for it in room.actors.values()]}
+    return {
+        "version": SAVE_VERSION,
+        **_read(room, _ROOM),
+        "dice": f"{room.dice.state:x}",
+        "match": _read(room.match, _MATCH),
+        "actors": [_save_actor(actor) for actor in room.actors.values()],
+        "last_script": room.scripts.last_uid,
+        "scripts": [_save_script(script) for script in room.scripts.running.values()],
+    }
 
 
 def load(game: Game, saved: Saved) -> Room:
@@ -43,18 +58,28 @@ def load(game: Game, saved: Saved) -> Room:
         raise ValueError(f"the room was saved as version {saved.get('version')}; this reads version {SAVE_VERSION}")
     room = Room(game)
     _write(room, _ROOM, saved)
+    room.runs_code |= room.hooks.listens
+    room.dice.state = int(saved["dice"], 16)
+    _write(room.match, _MATCH, saved["match"])
+    room.match.take_up()
     for it in saved["actors"]:
         room.actors[it["id"]] = Actor(room, it["id"], game.kinds[it["kind"]], it["name"], it["order"])
     for it in saved["actors"]:
         _load_actor(room.actors[it["id"]], it)
     for actor in room.actors.values():
         take_as_reported(actor)
+        keep_awake_if_restless(actor)
         actor.rouse()
+    room.scripts.last_uid = saved["last_script"]
+    for it in saved["scripts"]:
+        _load_script(room, it)
     return room
 
 
 def _copied(value: Any) -> Any:
-    return value.copy() if isinstance(value, list | dict) else value
+    if type(value) is list:
+        return [_copied(item) for item in value]
+    return {key: _copied(item) for key, item in value.items()} if type(value) is dict else value
 
 
 def _read(part: object, attributes: tuple[str, ...]) -> Saved:
@@ -73,10 +98,11 @@ def _id(actor: Actor | None) -> str | None:
 def _save_actor(actor: Actor) -> Saved:
     stats, skills = actor.stats, actor.skills
     return {
-        **_read(actor, ("id", "name", "order", "spawned", "counters_held")),
+        **_read(actor, ("id", "name", "order", *_ACTOR)),
         "kind": actor.kind.name,
         "target": _id(actor.target),
         **_read(stats, ("bases", "values")),
+        "starts": {name: spec.start for name, spec in stats.specs.items() if name not in actor.kind.stats},
         "modifiers": [asdict(modifier) for modifier in stats.modifiers],
         "periodics": [asdict(periodic) for periodic in stats.periodics],
         "inputs": {name: _read(source, ("value", "line")) for name, source in actor.actions.inputs.items()},
@@ -85,15 +111,17 @@ def _save_actor(actor: Actor) -> Saved:
         "cooldowns": {name: list(cooldown) for name, cooldown in skills.cooldowns.items()},
         "next_age": skills.next_age,
         "next_laps": list(actor.activators.next_laps),
+        "orders": [_save_order(order) for order in actor.activators.orders],
+        "bot": _read(actor.bot, _BOT) if actor.bot else None,
         "controllers": [_save_controller(controller) for controller in actor.controllers],
     }
 
 
 def _load_actor(actor: Actor, saved: Saved) -> None:
     room, stats, actions, skills = actor.room, actor.stats, actor.actions, actor.skills
-    _write(actor, ("spawned", "counters_held"), saved)
+    _write(actor, _ACTOR, saved)
     actor.set_target(room.actors.get(saved["target"]))
-    stats.declare(dict.fromkeys(saved["bases"], _VARIABLE))
+    stats.declare({name: StatSpec(start, -limits.NUMBER, limits.NUMBER) for name, start in saved["starts"].items()})
     _write(stats, ("bases", "values"), saved)
     stats.modifiers = [Modifier(**modifier) for modifier in saved["modifiers"]]
     stats.periodics = [Periodic(**periodic) for periodic in saved["periodics"]]
@@ -109,9 +137,36 @@ def _load_actor(actor: Actor, saved: Saved) -> None:
     skills.cooldowns = {name: (started, ends) for name, (started, ends) in saved["cooldowns"].items()}
     skills.next_age = saved["next_age"]
     actor.activators.next_laps = list(saved["next_laps"])
+    actor.activators.orders = [
+        Order(it["skill"], Request(room.actors.get(it["target"])) if it["uses"] else None) for it in saved["orders"]
+    ]
+    if saved["bot"]:
+        actor.bot = Bot(actor)
+        _write(actor.bot, _BOT, saved["bot"])
+        actor.bot.plan()
     for spec, it in zip(actor.kind.controllers, saved["controllers"], strict=True):
         actor.controllers.append(controller := ActionController(actor, spec, it["uid"]))
         _load_controller(controller, it)
+
+
+def _save_order(order: Order) -> Saved:
+    request = order.request
+    return {"skill": order.skill, "uses": request is not None, "target": _id(request.target) if request else None}
+
+
+def _save_script(script: RunningScript) -> Saved:
+    return {
+        **_read(script, ("uid", "name", "key", *_SCRIPT)),
+        "actor": _id(script.actor),
+        "parent": script.parent.uid if script.parent else None,
+    }
+
+
+def _load_script(room: Room, saved: Saved) -> None:
+    owner, parent = room.actors.get(saved["actor"]), room.scripts.running.get(saved["parent"])
+    script = RunningScript(saved["uid"], saved["name"], saved["key"], room.scripts.spec(saved["key"]), owner, parent)
+    _write(script, _SCRIPT, saved)
+    room.scripts.add(script)
 
 
 def _save_skill(skill: Skill) -> Saved:

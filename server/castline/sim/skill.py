@@ -43,10 +43,11 @@ class Run:
     phase: str = REQUESTED
     started: int = 0
     ends: int = NEVER
+    script: int | None = None  # the uid of the script that it started
 
 
 class Skill:
-    __slots__ = ("spec", "instances", "run", "request", "step", "step_ends", "blockers")
+    __slots__ = ("spec", "instances", "run", "request", "step", "step_ends", "blockers", "is_leaving")
 
     def __init__(self, spec: SkillSpec, instance: str) -> None:
         self.spec = spec
@@ -56,6 +57,7 @@ class Skill:
         self.step = 0
         self.step_ends = -1  # the last tick of the combo window
         self.blockers: list[str] = []  # as last reported
+        self.is_leaving = False  # while hooks hear of its removal
 
     def state(self, tick: int) -> StateSpec:
         """The state that the skill is on."""

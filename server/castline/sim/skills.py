@@ -51,6 +51,8 @@ class SkillController:
             if cooldown := self.cooldown(spec.id):
                 self._emit("cooldown_kept", spec.id, {"started": cooldown[0], "ends": cooldown[1]})
             self.actor.stale |= BLOCKERS
+            if spec.is_restless:
+                self.room.keep_awake(self.actor)
         elif instance not in skill.instances:
             skill.instances.append(instance)
 
@@ -139,6 +141,13 @@ class SkillController:
             run.stopped = True
             if run.phase == ACTIVE and run.state.holds:
                 self._enter(skill, run, RECOVERY)
+
+    def script_stopped(self, name: str, uid: int) -> None:
+        skill = self.skills.get(name)
+        run = skill.run if skill else None
+        if skill and run and run.script == uid and run.state.awaits_script:
+            self.room.wake(self.actor)
+            self._enter(skill, run, RECOVERY)
 
     def serve(self) -> None:
         ready = [skill for skill in self.line if skill.run is None]
@@ -260,6 +269,13 @@ class SkillController:
         for skill in self.skills.values():
             self.interrupt(skill, reason)
 
+    def end_cooldowns(self) -> None:
+        for name in self.skills:
+            if self.cooldown(name):
+                self._emit("cooldown", name, {"ends": self.room.tick})
+        self.cooldowns = {}
+        self.actor.stale |= BLOCKERS
+
     def interrupt_blocked(self) -> bool:
         """Whether it cut any run short."""
         cut = False
@@ -291,6 +307,8 @@ class SkillController:
         actor.give(state.on_start, run.target)
         if controller := actor.controller_for(state.animation):
             controller.begin_run(state)
+        if state.script is not None and not state.awaits_script:
+            run.script = self.room.scripts.start_soon(actor, state.script, state.skill)
         self._enter(skill, run, WINDUP)
 
     def _enter(self, skill: Skill, run: Run, phase: str) -> None:
@@ -298,13 +316,15 @@ class SkillController:
         state, tick = run.state, self.room.tick
         while phase != IDLE:
             if phase == ACTIVE:
-                run.ends = NEVER if state.holds and not run.stopped else tick + state.active
+                run.ends = NEVER if (state.holds and not run.stopped) or state.awaits_script else tick + state.active
             else:
                 run.ends = tick + (state.windup if phase == WINDUP else state.recovery)
             run.phase, run.started = phase, tick
             self._announce(run, phase, None if run.ends == NEVER else run.ends)
             if phase == ACTIVE:
                 self.actor.give(state.on_active, run.target)
+                if state.awaits_script and state.script is not None:
+                    run.script = self.room.scripts.start_soon(self.actor, state.script, state.skill)
             if run.ends > tick:
                 return
             phase = NEXT_PHASE[phase]
@@ -326,6 +346,8 @@ class SkillController:
             actor.stats.end_run(state.skill)
         if controller := actor.controller_for(state.animation):
             controller.end_run(state)
+        if run.script is not None:
+            self.room.scripts.cancel_for_run(run.script)
         return self._announce(run, phase, None)
 
     def _announce(self, run: Run, phase: str, ends: int | None) -> Event:

@@ -1,6 +1,8 @@
-"""An actor's state at a tick's end, as its owner and admins are shown it."""
+"""The state of an actor or a room at a tick's end, as its owner and admins are shown it."""
 
-from typing import Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
 
 from castline.protocol.clips import controller_state
 from castline.protocol.clock import NEVER
@@ -8,6 +10,9 @@ from castline.protocol.events import State, plain_number
 from castline.sim.actor import Actor
 from castline.sim.controllers import ActionController
 from castline.sim.skill import IDLE, Skill
+
+if TYPE_CHECKING:
+    from castline.sim.room import Room
 
 
 def actor_state(actor: Actor) -> State:
@@ -20,12 +25,17 @@ def actor_state(actor: Actor) -> State:
         "stats": {stat: plain_number(value) for stat, value in actor.stats.values.items()},
         "actions": {action.spec.name: {"pressed": action.pressed} for action in actor.actions.states},
         "channels": {channel: holders.get(channel) for channel in actor.room.game.channels},
-        "skills": {name: _skill(actor, skill) for name, skill in actor.skills.skills.items()},
-        "controllers": {controller.name: _controller(controller) for controller in actor.controllers},
+        "skills": {name: skill_state(actor, skill) for name, skill in actor.skills.skills.items()},
+        "controllers": {controller.name: controller_shown(controller) for controller in actor.controllers},
+        "cues": actor.room.scripts.cues(actor),
     }
 
 
-def _skill(actor: Actor, skill: Skill) -> dict[str, Any]:
+def room_state(room: Room) -> State:
+    return {"variables": room.match.shown_variables(), "cues": room.scripts.cues(None), "result": room.match.result}
+
+
+def skill_state(actor: Actor, skill: Skill) -> dict[str, Any]:
     run, state = skill.run, skill.state(actor.room.tick)
     cooldown = actor.skills.cooldown(state.skill)
     shown: dict[str, Any] = {
@@ -35,7 +45,7 @@ def _skill(actor: Actor, skill: Skill) -> dict[str, Any]:
         "ends": run.ends if run and run.ends != NEVER else None,
         "target": run.target.id if run and run.target else None,
         "cooldown": {"started": cooldown[0], "ends": cooldown[1]} if cooldown else None,
-        "blockers": list(skill.blockers),
+        "blockers": actor.skills.blockers(skill, actor.target),
         "waiting": skill.request.waiting if skill.request else None,
     }
     if run is None and state.index:
@@ -43,7 +53,7 @@ def _skill(actor: Actor, skill: Skill) -> dict[str, Any]:
     return shown
 
 
-def _controller(controller: ActionController) -> dict[str, Any]:
+def controller_shown(controller: ActionController) -> dict[str, Any]:
     layers = [(name, layer.spec.weight, layer.active) for name, layer in controller.layers.items()]
     asset = controller.asset.name if controller.asset else None
-    return controller_state(controller.uid, asset, controller.clock, layers, controller.room.tick)
+    return controller_state(controller.uid, asset, controller.clock, layers, controller.room.animated)

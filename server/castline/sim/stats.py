@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from castline.game.expressions import Values
+from castline.game.expressions import Values, World
 from castline.game.fields import CASTING
 from castline.game.specs import Effect, StatSpec
 from castline.protocol import limits
@@ -40,6 +40,17 @@ def clamp(value: float, low: float = -limits.NUMBER, high: float = limits.NUMBER
         value = 0.0
     # Adding 0.0 turns -0.0 into 0.0.
     return (low if value < low else high if value > high else value) + 0.0
+
+
+def amount_of(effect: Effect, own: Values, target: Values | None, world: World) -> float | None:
+    """None where its `if` does not hold."""
+    if effect.condition is not None and not effect.condition.evaluate(own, target, world):
+        return None
+    return clamp(effect.amount.evaluate(own, target, world))
+
+
+def changed_by(effect: Effect, amount: float, base: float) -> float:
+    return amount if effect.operation == "set" else base + amount if effect.operation == "add" else base * amount
 
 
 class Stats:
@@ -79,19 +90,23 @@ class Stats:
     def land(self, effect: Effect, own: Values, target: Values | None, skill: str | None = None) -> None:
         """`own` is the stats of the effect's owner. With `skill`, it is a modifier until that skill's run ends."""
         name = effect.stat
-        if name not in self.bases or (effect.condition is not None and not effect.condition.evaluate(own, target)):
+        amount = amount_of(effect, own, target, self.actor.world) if name in self.bases else None
+        if amount is None:
             return
-        amount = clamp(effect.amount.evaluate(own, target))
         multiplies = effect.operation == "multiply"
         if skill is not None:
             self.modifiers.append(Modifier(name, multiplies, amount, NEVER, skill))
             self._refresh(name)
         elif effect.every is not None or effect.lasts is not None:
             self._land_timed(effect, amount)
-        elif effect.operation == "set":
-            self.set_base(name, amount)
         else:
-            self.set_base(name, self.bases[name] * amount if multiplies else self.bases[name] + amount)
+            self.set_base(name, changed_by(effect, amount, self.bases[name]))
+
+    def reset(self) -> None:
+        """To the values that it spawned with. No run may be under way."""
+        self.modifiers, self.periodics, self.due = [], [], NEVER
+        for name, spec in self.specs.items():
+            self.set_base(name, spec.start)
 
     def end_run(self, skill: str) -> None:
         self._remove([modifier for modifier in self.modifiers if modifier.skill == skill])
@@ -111,7 +126,7 @@ class Stats:
         room = self.actor.room
         if len(self.modifiers) + len(self.periodics) >= limits.TIMED_EFFECTS:
             message = f"an effect on {effect.stat!r} was dropped: the limit is {limits.TIMED_EFFECTS} timed effects"
-            room.warn(self.actor.id, message)
+            self.actor.emit("warning", {"message": message})
         elif effect.every is not None and effect.times:
             due = room.tick + ticks(effect.every, room.game.tick_rate)
             self.periodics.append(Periodic(effect.stat, amount, room.tick, effect.every, effect.times, 0, due))

@@ -24,6 +24,12 @@ def _clips(layer: dict[str, Any]) -> dict[str, Clip]:
     return {name: Clip(name, clip["length"], clip["loop"], clip["speed"]) for name, clip in layer["clips"].items()}
 
 
+def with_cue(cues: list[dict[str, Any]], event: Event) -> list[dict[str, Any]]:
+    others = [cue for cue in cues if cue["uid"] != event["uid"]]
+    shown = [] if event["data"] is None else [{key: deepcopy(event[key]) for key in ("script", "uid", "data")}]
+    return sorted(others + shown, key=lambda cue: cue["uid"])
+
+
 class MirroredController:
     def __init__(self, game: MirroredGame, state: dict[str, Any]) -> None:
         self._game = game
@@ -87,6 +93,8 @@ class MirroredActor:
                 state["stats"][event["stat"]] = event["value"]
             case "target":
                 state["target"] = event["target"]
+            case "cue":
+                state["cues"] = with_cue(state["cues"], event)
             case "clip":
                 self.controllers[event["controller"]].enter(event["tick"], event)
             case "controller":

@@ -1,8 +1,9 @@
 """A client's copy of a room, from the welcome and the ticks. It has no I/O and no clock."""
 
+from copy import deepcopy
 from typing import Any
 
-from castline.client._actor import MirroredActor, MirroredGame
+from castline.client._actor import MirroredActor, MirroredGame, with_cue
 from castline.protocol.events import Event, State
 from castline.protocol.packing import Unpacker
 
@@ -13,6 +14,7 @@ class Mirror:
         self.tick: int = welcome["tick"]
         self.ack: int | None = None
         self.actors: dict[str, MirroredActor] = {}
+        self.room: State = deepcopy(welcome["room"])
         self._own: str | None = welcome["actor"]
         self._game = MirroredGame(welcome["game"], welcome["tick_rate"])
         self._unpacker = Unpacker(welcome["game"]["names"], welcome.get("numbers", {}), self._playing)
@@ -40,6 +42,12 @@ class Mirror:
                 self._own = None
             for other in self.actors.values():
                 other.forget(event["actor"])
+        elif event["event"] == "variable":
+            self.room["variables"][event["variable"]] = event["value"]
+        elif event["event"] == "result":
+            self.room["result"] = deepcopy({key: it for key, it in event.items() if key not in ("event", "actor")})
+        elif event["event"] == "cue" and event["actor"] is None:
+            self.room["cues"] = with_cue(self.room["cues"], event)
         # An actor that has just appeared is not held yet: its state at the tick's end follows the events.
         elif actor := self.actors.get(event.get("actor", "")):
             actor.apply(event)

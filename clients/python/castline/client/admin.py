@@ -51,12 +51,17 @@ class Admin:
     async def close_room(self, room: str) -> None:
         await self._call("DELETE", "rooms", room)
 
+    async def result(self, room: str, match: str | None = None) -> dict[str, Any]:
+        """How the last match under that name ended, or the one with that id."""
+        return await self._call("GET", "rooms", room, "result", query={"match": match} if match else None)
+
     async def actor(self, room: str, actor: str) -> State:
         return await self._call("GET", "rooms", room, "actors", actor)
 
-    async def command(self, room: str, do: str, actor: str, **fields: Any) -> int:
+    async def command(self, room: str, do: str, actor: str | None = None, **fields: Any) -> int:
         """Any command: `admin.command("arena", "spawn", "dummy", kind="knight")`."""
-        answer = await self._call("POST", "rooms", room, "commands", body={"do": do, "actor": actor, **fields})
+        body = {"do": do, **({} if actor is None else {"actor": actor}), **fields}
+        answer = await self._call("POST", "rooms", room, "commands", body=body)
         tick: int = answer["tick"]
         return tick
 

@@ -5,6 +5,7 @@ import time
 from collections import deque
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from copy import deepcopy
 from itertools import count
 from typing import Any, Final, Literal
 
@@ -103,6 +104,22 @@ class Room:
         """The last `seq` that the server has run or refused."""
         return self._mirror.ack
 
+    @property
+    def variables(self) -> dict[str, float]:
+        """The room's, such as a score."""
+        return dict(self._mirror.room["variables"])
+
+    @property
+    def cues(self) -> list[dict[str, Any]]:
+        """What the room's own scripts show. An actor's are in its state."""
+        return list(deepcopy(self._mirror.room["cues"]))
+
+    @property
+    def result(self) -> dict[str, Any] | None:
+        """How the match ended, once it has."""
+        result: dict[str, Any] | None = self._mirror.room["result"]
+        return result
+
     def state(self, actor: str | None = None, *, tick: int | None = None) -> State:
         """An actor's state, by default one's own, with its ActiveClips and cooldowns worked out for now.
 
@@ -142,6 +159,10 @@ class Room:
 
     async def stop(self, skill: str) -> int:
         return await self._command({"type": "stop", "skill": skill})
+
+    async def send(self, name: str, /, **data: Any) -> int:
+        """Sends one of the messages that the game's code declares."""
+        return await self._command({"type": "message", "name": name, "data": data})
 
     async def ping(self) -> float:
         """The round trip, in seconds."""

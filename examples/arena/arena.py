@@ -1,0 +1,90 @@
+"""What the arena's game file cannot say."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from castline.api import (
+    ActionEvent,
+    Context,
+    MessageEvent,
+    PlayerEvent,
+    Script,
+    StatEvent,
+    on_action,
+    on_message,
+    on_player_join,
+    on_stat,
+)
+
+
+class Countdown(Script):
+    """Shows the seconds until the first wave may come."""
+
+    def update(self, ctx: Context, ms: int) -> bool:
+        return self.seconds_left(ctx) <= 0
+
+    def draw(self, ctx: Context) -> object:
+        return {"seconds": self.seconds_left(ctx)}
+
+    def seconds_left(self, ctx: Context) -> int:
+        return 2 - ctx.tick // ctx.tick_rate
+
+
+class Revive(Script):
+    """Raises a fallen hero, if the key is held for long enough."""
+
+    def start(self, ctx: Context) -> None:
+        ctx.state["ms"] = 0
+
+    def handle(self, ctx: Context, event: ActionEvent | MessageEvent) -> None:
+        if event["event"] == "action" and event["action"] == "revive" and event["released"]:
+            ctx.cancel(Revive)
+
+    def update(self, ctx: Context, ms: int) -> bool:
+        ally = ctx.target
+        if ally is None or not ally.is_player or not ally.stats["down"]:
+            ctx.cancel(Revive)
+        ctx.state["ms"] += ms
+        return bool(ctx.state["ms"] >= ctx.args["ms"])
+
+    def draw(self, ctx: Context) -> object:
+        # In tenths, since a cue is sent each time that it changes.
+        return {"ally": ctx.target and ctx.target.id, "progress": 10 * ctx.state["ms"] // ctx.args["ms"] / 10}
+
+    def end(self, ctx: Context) -> None:
+        if ally := ctx.target:
+            ally.set_stats(down=0, hp=ctx.args["hp"])
+            ctx.apply({"to": "room", "stat": "score", "add": 5})
+            ctx.emit("revived", ally=ally.id)
+
+
+@on_player_join()
+def greet(ctx: Context, event: PlayerEvent) -> None:
+    ctx.emit_to(ctx.actor, "hint", text="Hold attack to fight, and revive to raise an ally.")
+
+
+@on_action(["attack", "revive"], kind="hero")
+def aim(ctx: Context, event: ActionEvent) -> None:
+    """While a key is down, keeps the hero's target on something that the key is good for."""
+    if event["action"] == "attack":
+        wanted = [goblin for goblin in ctx.actors("goblin") if not goblin.stats["down"]]
+    else:
+        wanted = [hero for hero in ctx.players() if hero.stats["down"]]
+    if event["pressed"] and ctx.target not in wanted:
+        ctx.actor.set_target(wanted[0] if wanted else None)
+
+
+@on_stat("down", kind="hero")
+def call_for_help(ctx: Context, event: StatEvent) -> None:
+    if event["value"]:
+        ctx.emit("fallen")
+
+
+@dataclass
+class Emote:
+    gesture: Literal["wave", "cheer", "help"]
+
+
+@on_message("emote", Emote, per_second=1)
+def emote(ctx: Context, event: MessageEvent) -> None:
+    ctx.emit("emote", gesture=event["data"]["gesture"])

@@ -1,0 +1,100 @@
+# Heroes against three waves of bots. A hero who falls can be revived, and gets up unaided after ten seconds.
+format: 1
+name: arena
+code: arena.py
+channels: [hands]
+
+room:
+  variables: {wave: 0, score: 0}
+  scripts: [Countdown]
+  spawns:
+    - kind: goblin
+      every: 1
+      times: 3
+      if: room.players and not count(goblin) and room.time >= 2
+      variables: {wave: room.wave + 1}
+      count: room.wave + room.players - 1
+      effects: [{stat: hp, add: 10 * (room.wave - 1)}]
+  ends_when:
+    - {when: "room.wave == 3 and not count(goblin, hp > 0)", outcome: victory}
+    - {when: "room.wave and not count(hero, not down)", outcome: defeat}
+
+actors:
+  hero:
+    stats:
+      hp: {start: 100, min: 0, max: 100}
+      down: 0
+    interrupt_stats: [down]
+    counters:
+      - {when: hp <= 0, effects: [{stat: down, set: 1}]}
+    respawn: {when: down, after: 10}
+    actions: {attack: {}, revive: {}}
+    skills: [strike, revive]
+    activators:
+      keys: {strike: attack, revive: revive}
+    controllers: {body: fighter}
+
+  goblin:
+    stats:
+      hp: {start: 20, min: 0}
+      down: 0
+    interrupt_stats: [down]
+    counters:
+      - when: hp <= 0
+        effects:
+          - {stat: down, set: 1}
+          - {to: room, stat: score, add: 10 * room.wave}
+    despawn: {when: down, after: 0.5}
+    skills: [stab, frenzy]
+    ai:
+      - {skill: stab, target: hero, when: not target.down, prefer: -target.hp, every: 1, weight: 3}
+      - {skill: frenzy, target: self, when: hp <= 20, every: 1}
+    controllers: {body: fighter}
+
+skills:
+  strike:
+    name: Strike
+    occupies: [hands]
+    auto_repeat: true
+    requires: target and not target.down
+    windup: 0.2
+    recovery: 0.1
+    on_active: [{to: target, stat: hp, add: -20}]
+    animation: {layer: base, clip: swing, fade: 0.05}
+  revive:
+    name: Revive
+    description: Hold on a fallen ally.
+    occupies: [hands]
+    active: script
+    requires: target.down
+    script: {script: Revive, args: {ms: 1500, hp: 50}}
+    animation: {layer: base, clip: kneel, fade: 0.2}
+  stab:
+    occupies: [hands]
+    windup: 0.3
+    on_active: [{to: target, stat: hp, add: -4 - floor(random() * 5)}]
+    animation: {layer: base, clip: swing, fade: 0.05}
+  frenzy:
+    occupies: [hands]
+    cooldown: 6
+    active: script
+    script:
+      - set_clip: {layer: base, clip: roar, fade: 0.1}
+      - wait: 0.6
+      - apply: [{stat: hp, add: 10}]
+
+controllers:
+  fighter:
+    variables: {down: 0}
+    layers:
+      - name: base
+        clips:
+          idle: {length: 2, loop: true}
+          swing: {length: 0.3}
+          kneel: {length: 1, loop: true}
+          roar: {length: 0.6}
+          fall: {length: 0.5}
+        transitions:
+          - {from: any, to: fall, when: down, duration: 0.1}
+          - {from: fall, to: idle, when: not down, duration: 0.3}
+          - {from: roar, to: idle, exit_time: 1, duration: 0.1}

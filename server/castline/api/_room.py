@@ -1,0 +1,55 @@
+"""A room to step by hand."""
+
+from collections.abc import Iterable, Mapping
+from copy import deepcopy
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from castline.game.loading import load_game
+from castline.protocol.events import Event, State
+from castline.sim import room as sim
+from castline.sim.lookup import find_actor
+from castline.sim.state import actor_state, room_state
+
+
+class Room:
+    """A room of a game, with its code, and no clock or network: for a studio's own tests. Raises FileError."""
+
+    def __init__(self, game: str | PathLike[str], seed: int = 0) -> None:
+        self._room = sim.Room(load_game(Path(game)).game, seed)
+
+    @property
+    def tick(self) -> int:
+        """The last that has run; -1 at first."""
+        return self._room.tick
+
+    @property
+    def actors(self) -> list[str]:
+        return list(self._room.actors)
+
+    @property
+    def variables(self) -> dict[str, float]:
+        return self._room.match.shown_variables()
+
+    @property
+    def result(self) -> dict[str, Any] | None:
+        return deepcopy(self._room.match.result)
+
+    def step(self, commands: Iterable[Mapping[str, Any]] = ()) -> list[Event]:
+        """Runs one tick and returns its events. A command that fails gives an `error` event."""
+        if isinstance(commands, Mapping):
+            raise TypeError("step takes a list of commands; put this one in brackets")
+        return deepcopy(self._room.step([dict(command) for command in commands]))
+
+    def run(self, ticks: int) -> list[Event]:
+        """So many ticks with no commands."""
+        return [event for _ in range(ticks) for event in self.step()]
+
+    def state(self, actor: str | None = None) -> State:
+        """An actor's state; with none, the room's `variables`, `cues` and `result`. Raises Refusal."""
+        return deepcopy(room_state(self._room) if actor is None else actor_state(find_actor(self._room, actor)))
+
+    def close(self) -> list[Event]:
+        """One last tick, in which every script is cancelled."""
+        return deepcopy(self._room.close())

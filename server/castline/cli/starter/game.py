@@ -1,0 +1,26 @@
+"""What game.yaml cannot say."""
+
+from castline.api import Context, PlayerEvent, Script, on_player_join
+
+
+@on_player_join()
+def face_the_dummy(ctx: Context, event: PlayerEvent) -> None:
+    ctx.actor.set_target("dummy")
+    ctx.emit_to(ctx.actor, "hint", text="Knock the dummy out three times.")
+
+
+class CatchBreath(Script):
+    """Shows a bar for a second, then heals."""
+
+    def start(self, ctx: Context) -> None:
+        ctx.state["ms"] = 0
+
+    def update(self, ctx: Context, ms: int) -> bool:
+        ctx.state["ms"] += ms
+        return bool(ctx.state["ms"] >= 1000)
+
+    def draw(self, ctx: Context) -> object:
+        return {"bar": ctx.state["ms"] // 250 / 4}
+
+    def end(self, ctx: Context) -> None:
+        ctx.apply({"stat": "hp", "add": ctx.args["heals"]})

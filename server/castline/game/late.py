@@ -1,0 +1,45 @@
+"""Compiles effects and expressions that arrive while a room runs, from a command or from game code."""
+
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+
+from castline.game.compiled_parts import effects_of
+from castline.game.document import format_location
+from castline.game.expressions import Expression
+from castline.game.fields import ReadOnlyStat, Scope, check_names
+from castline.game.models.effects import EffectModel
+from castline.game.parser import parse
+from castline.game.problems import UnknownName
+from castline.game.specs import Effect, Game
+from castline.game.validation import complaints
+from castline.protocol.errors import Refusal
+
+_EFFECTS = TypeAdapter(list[EffectModel])
+
+
+def compile_effects(game: Game, data: list[dict[str, Any]]) -> tuple[Effect, ...]:
+    try:
+        return effects_of(_EFFECTS.validate_python(data, context=_scope(game)), game.tick_rate)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        message = f"{format_location(['effects', *fault['loc']])}: {next(complaints(fault))}"
+        raise _refusal(fault.get("ctx", {}).get("error"), message) from None
+
+
+def compile_expression(game: Game, source: str | float) -> Expression:
+    try:
+        check_names(parsed := parse(source), _scope(game))
+    except ValueError as error:
+        raise _refusal(error, next(error.explanations()) if isinstance(error, UnknownName) else str(error)) from None
+    return parsed.expression
+
+
+def _scope(game: Game) -> Scope:
+    return {"stat": game.readers, "room variable": game.match.variables, "kind": game.kinds}
+
+
+def _refusal(cause: object, message: str) -> Refusal:
+    if isinstance(cause, UnknownName) and cause.what == "stat":
+        return Refusal("unknown_stat", message)
+    return Refusal("read_only" if isinstance(cause, ReadOnlyStat) else "invalid", message)

@@ -1,0 +1,1 @@
+"""The game file as it is written. The docstrings become the JSON Schema's descriptions, which editors show."""

@@ -1,0 +1,84 @@
+"""The top level of the game file."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field
+
+from castline.game.fields import AS_NUMBER, CASTING, KindName, Model, Name, Scope, Text, Unique, declared, dig, keys_of
+from castline.game.models.actors import KindModel
+from castline.game.models.controllers import AssetModel
+from castline.game.models.match import RoomModel
+from castline.game.models.scripts import Step
+from castline.game.models.skills import SkillModel
+from castline.game.problems import quote
+
+
+def _format(value: Any) -> int:
+    if isinstance(value, bool) or value not in (1, "1"):
+        raise ValueError(f"this version of Castline reads format 1, not {quote(value)}")
+    return 1
+
+
+class GameModel(Model):
+    """A Castline game."""
+
+    format: Annotated[Literal[1], BeforeValidator(_format)]
+    name: Name
+    tick_rate: Annotated[int, Field(ge=1, le=120), AS_NUMBER] = 30
+    player: KindName | None = None
+    """The kind that a joining player gets; the first, if not given."""
+    bindings: dict[Annotated[Name, declared("input")], list[Name]] = {}
+    """Input to keys and buttons: defaults for clients."""
+    code: Text | None = None
+    """A Python file with scripts and hooks, by its path from this file."""
+    room: RoomModel = RoomModel.model_construct()
+    scripts: dict[Name, Step] = {}
+    """Scripts that are put together here, by name."""
+    channels: Unique[Name] = []
+    skills: dict[Name, SkillModel] = {}
+    controllers: dict[Name, AssetModel] = {}
+    actors: Annotated[dict[Name, KindModel], Field(min_length=1)]
+
+    @classmethod
+    def prepare(cls, data: dict[str, Any], scope: Scope) -> dict[str, Any]:
+        kinds, assets = _maps_in(data.get("actors")), _maps_in(data.get("controllers"))
+        stats = [stat for kind in kinds for stat in keys_of(kind.get("stats"))]
+        variables = [variable for asset in assets for variable in keys_of(asset.get("variables"))]
+        scope["stat"] = dict.fromkeys([*stats, *variables, CASTING])
+        scope["input"] = dict.fromkeys(name for kind in kinds for name in _inputs_in(kind.get("actions")))
+        scope["channel"] = dict.fromkeys(_names_in(data.get("channels")))
+        scope["room variable"] = dict.fromkeys(keys_of(dig(data, "room", "variables")))
+        layers = [layer for asset in assets if isinstance(listed := asset.get("layers"), list) for layer in listed]
+        scope["layer"] = dict.fromkeys(str(dig(layer, "name")) for layer in layers)
+        scope["clip of any layer"] = dict.fromkeys(clip for layer in layers for clip in keys_of(dig(layer, "clips")))
+        for what, key in ("skill", "skills"), ("controller asset", "controllers"), ("kind", "actors"):
+            scope[what] = dict.fromkeys(keys_of(data.get(key)))
+        return {key: value for key, value in data.items() if not key.startswith("x-")}
+
+
+# These read data that is not checked yet, so they pass over whatever has the wrong shape.
+
+
+def _maps_in(data: Any) -> list[dict[str, Any]]:
+    return [data[key] for key in keys_of(data) if isinstance(data[key], dict)]
+
+
+def _names_in(data: Any) -> list[str]:
+    return [str(name) for name in data] if isinstance(data, list) else []
+
+
+def _inputs_in(actions: Any) -> list[str]:
+    inputs = []
+    for name in keys_of(actions):
+        listed = actions[name].get("inputs") if isinstance(actions[name], dict) else None
+        inputs += [name] if listed is None else _names_in(listed)
+    return inputs
+
+
+def json_schema() -> dict[str, Any]:
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        **GameModel.model_json_schema(),
+        "title": "Castline game",
+        "patternProperties": {"^x-": {"description": "Skipped: a place for YAML anchors."}},
+    }

@@ -1,0 +1,53 @@
+"""`serve --reload`: starts every room over when the game or its code is edited."""
+
+import logging
+from contextlib import suppress
+from pathlib import Path
+from typing import Final
+
+from castline.game.loading import load_game
+from castline.game.problems import FileError
+from castline.host.host import Host
+
+log = logging.getLogger("castline")
+
+_LOOKS_PER_SECOND: Final = 4
+
+
+class Reloader:
+    def __init__(self, host: Host, path: Path) -> None:
+        self._host = host
+        self._path = path
+        self._files = {path, *host.served.game.code.sources}
+        self._is_broken = False
+        self._loaded = self._seen = self._stamps()
+        host.loop.every(_LOOKS_PER_SECOND, self._look)
+
+    def _stamps(self) -> dict[Path, tuple[int, int]]:
+        # While it is broken, the cure may be a file that it has never read.
+        beside = {it for file in self._files for it in file.parent.glob("*.py")} if self._is_broken else set()
+        stamps = {}
+        for file in self._files | beside:
+            with suppress(OSError):
+                stat = file.stat()
+                stamps[file] = stat.st_mtime_ns, stat.st_size
+        return stamps
+
+    def _look(self) -> None:
+        before, self._seen = self._seen, self._stamps()
+        if self._seen != before or self._seen == self._loaded:  # an editor may be halfway through saving
+            return
+        try:
+            loaded = load_game(self._path)
+        except FileError as error:
+            log.error("the edited game is wrong, so the old one stays:\n%s", error)
+            self._files |= {Path(problem.file) for problem in error.problems}
+            self._is_broken = True
+        else:
+            for warning in loaded.warnings:
+                log.warning("%s", warning)
+            self._files, self._is_broken = {self._path, *loaded.game.code.sources}, False
+            self._host.restart(loaded.game)
+            log.info("reloaded %s", self._path)
+        # What was saved during the load must still count as new.
+        self._loaded = {file: self._seen.get(file, stamp) for file, stamp in self._stamps().items()}

@@ -1,0 +1,112 @@
+"""How an actor comes, starts afresh and goes."""
+
+from __future__ import annotations
+
+import re
+from itertools import count
+from typing import TYPE_CHECKING
+
+from castline.game.specs import Kind
+from castline.protocol import limits
+from castline.protocol.clock import NEVER
+from castline.protocol.commands import ID_PATTERN
+from castline.protocol.errors import Refusal
+from castline.sim.actor import Actor
+from castline.sim.bot import Bot
+from castline.sim.controllers import ActionController
+from castline.sim.report import take_as_reported
+
+if TYPE_CHECKING:
+    from castline.sim.room import Room
+
+
+def unused_id(room: Room, kind: str) -> str:
+    stem = kind if re.fullmatch(ID_PATTERN, f"{kind}-{limits.NUMBER:.0f}") else "actor"
+    return next(it for number in count(room.spawns + 1) if (it := f"{stem}-{number}") not in room.actors)
+
+
+def spawn(room: Room, actor_id: str, kind: Kind, name: str | None = None, is_player: bool = False) -> Actor:
+    if actor_id in room.actors:
+        raise Refusal("actor_exists", f"the room already has an actor {actor_id!r}")
+    if len(room.actors) >= limits.ACTORS:
+        raise Refusal("room_full", f"the room is at its limit of {limits.ACTORS} actors")
+    actor = room.actors[actor_id] = Actor(room, actor_id, kind, name, room.spawns)
+    room.spawns += 1
+    actor.is_player = is_player
+    actor.bot = Bot(actor) if kind.rules and not is_player else None
+    actor.emit("spawn", {"kind": kind.name} if name is None else {"kind": kind.name, "name": name})
+    for spec in kind.controllers:
+        room.uids += 1
+        actor.controllers.append(controller := ActionController(actor, spec, room.uids))
+        controller.connect(spec.asset)
+    take_as_reported(actor)
+    keep_awake_if_restless(actor)
+    actor.rouse()
+    _start_scripts(actor)
+    return actor
+
+
+def keep_awake_if_restless(actor: Actor) -> None:
+    by_skill = any(skill.spec.is_restless for skill in actor.skills.skills.values())
+    by_asset = any(it.asset is not None and it.asset.is_restless for it in actor.controllers)
+    if actor.kind.is_restless or by_skill or by_asset:
+        actor.room.keep_awake(actor)
+
+
+def respawn(actor: Actor) -> None:
+    """It keeps its id, its player, its target, its skills and the keys that are held."""
+    room = actor.room
+    _interrupt_to_no_effect(actor, "respawned")
+    room.scripts.cancel_owned(actor)
+    if actor.is_gone:
+        return
+    actor.stats.reset()
+    for action in actor.actions.states:
+        if action.value and action.spec.stat is not None:
+            actor.stats.set_base(action.spec.stat, action.value)
+    actor.skills.end_cooldowns()
+    actor.counters_held = [False] * len(actor.counters_held)
+    actor.fate_ticks = [NEVER] * len(actor.fate_ticks)
+    actor.emit("respawn", {})
+    for controller in actor.controllers:
+        if controller.asset is not None:
+            controller.restart(controller.asset)
+    actor.rouse()
+    _start_scripts(actor)
+
+
+def despawn(actor: Actor) -> None:
+    """Game code hears of it first, while the actor is still there to read."""
+    if actor.is_leaving:
+        return
+    room, actor.is_leaving = actor.room, True
+    room.wake(actor)
+    _interrupt_to_no_effect(actor, "despawned")
+    if room.runs_code:
+        room.hooks.run_noted_for(actor)
+        room.hooks.call_now("despawn", actor, {"event": "despawn"})
+        room.scripts.cancel_owned(actor)
+    actor.set_target(None)
+    room.remove(actor)
+    actor.is_gone = True
+    for other in room.actors.values():
+        other.forget(actor)
+    actor.emit("despawn", {})
+    room.hooks.pass_over_events()
+
+
+def meet_fate(actor: Actor) -> None:
+    if not actor.is_gone and actor.room.tick in actor.fate_ticks:
+        fate = actor.kind.fates[actor.fate_ticks.index(actor.room.tick)]
+        (respawn if fate.command == "respawn" else despawn)(actor)
+
+
+def _interrupt_to_no_effect(actor: Actor, reason: str) -> None:
+    queued = len(actor.room.queue)
+    actor.skills.interrupt_all(reason)
+    del actor.room.queue[queued:]
+
+
+def _start_scripts(actor: Actor) -> None:
+    for call in actor.kind.scripts:
+        actor.room.scripts.start_soon(actor, call)

@@ -1,0 +1,135 @@
+"""What a room does by itself: it keeps variables and a list of players, spawns on timers, and ends."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from castline.game.expressions import Expression, Values
+from castline.game.specs import Effect, Spawner
+from castline.protocol import limits
+from castline.protocol.clock import NEVER, ticks
+from castline.protocol.errors import Refusal
+from castline.protocol.events import plain_number
+from castline.sim import lifecycle
+from castline.sim.actor import EVERYTHING, Actor
+from castline.sim.stats import amount_of, changed_by, clamp
+from castline.sim.world import ActorWorld
+
+if TYPE_CHECKING:
+    from castline.sim.room import Room
+
+
+class Match:
+    __slots__ = (
+        "room", "spec", "world", "variables", "state", "players", "laps", "batches", "ending", "result", "is_closing",
+        "is_over", "is_watchful", "due", "_reported",
+    )  # fmt: skip
+
+    def __init__(self, room: Room) -> None:
+        self.room = room
+        self.spec = spec = room.game.match
+        self.world = ActorWorld(room, -1)
+        self.variables: Values = {name: clamp(it.start, it.low, it.high) for name, it in spec.variables.items()}
+        self.state: dict[str, Any] = {}  # game code's own
+        self.players: dict[str, dict[str, Any]] = {}  # actor -> its kind and name; it may have been despawned
+        self.laps = [0] * len(spec.spawners)
+        self.batches = [0] * len(spec.spawners)
+        self.ending: dict[str, Any] | None = None
+        self.result: dict[str, Any] | None = None
+        self.is_closing = False
+        self.is_over = False
+        self.is_watchful = bool(spec.endings)  # whether this tick's end needs a look
+        self.due = 0
+        self._reported = self.variables.copy()
+
+    def take_up(self) -> None:
+        """After loading."""
+        self._reported = self.variables.copy()
+        self._plan()
+
+    def evaluate(self, expression: Expression) -> float:
+        return expression.evaluate({}, None, self.world)
+
+    def shown_variables(self) -> dict[str, float]:
+        return {name: plain_number(value) for name, value in self.variables.items()}
+
+    def set_variable(self, name: str, value: float) -> None:
+        spec, room = self.spec.variables[name], self.room
+        self.variables[name] = clamp(value, spec.low, spec.high)
+        self.is_watchful = True
+        if name in room.game.watched_variables:
+            for actor in room.actors.values():
+                room.wake(actor)
+                actor.mark(EVERYTHING)
+
+    def land(self, effect: Effect, own: Values, target: Actor | None) -> None:
+        amount = amount_of(effect, own, None if target is None else target.stats.values, self.world)
+        if amount is not None:
+            self.set_variable(effect.stat, changed_by(effect, amount, self.variables[effect.stat]))
+
+    def run_timers(self) -> None:
+        tick = self.room.tick
+        for index, spawner in enumerate(self.spec.spawners):
+            if self._next_batch(index) <= tick:
+                self.batches[index] += self._spawn_batch(spawner)
+                while self._next_batch(index) <= tick:
+                    self.laps[index] += 1
+        self._plan()
+        if tick == 0:
+            for call in self.spec.scripts:
+                self.room.scripts.start_soon(None, call)
+
+    def end(self, outcome: str, data: dict[str, Any]) -> None:
+        """At the end of this tick. The first to ask decides."""
+        if self.ending is None and not self.is_closing:
+            self.ending = {"outcome": outcome, "data": data}
+            self.is_watchful = True
+
+    def must_close(self) -> bool:
+        for when, outcome in self.spec.endings:
+            if self.ending is None and self.evaluate(when):
+                self.end(outcome, {})
+        self.is_closing = self.is_closing or self.ending is not None
+        return self.is_closing
+
+    def report(self) -> None:
+        for name, value in self.variables.items():
+            if self._reported[name] != value:
+                self._reported[name] = value
+                self.room.emit("variable", None, {"variable": name, "value": plain_number(value)})
+        self.is_over = self.is_closing
+        if self.is_over and self.ending is not None:
+            actors = [_standing(actor) for actor in self.room.actors.values()]
+            fields = {**self.ending, "variables": self.shown_variables(), "actors": actors}
+            self.result = {"tick": self.room.tick, **fields}
+            self.room.emit("result", None, fields)
+        self.is_watchful = bool(self.spec.endings)
+
+    def _plan(self) -> None:
+        self.due = min(map(self._next_batch, range(len(self.laps))), default=NEVER) if self.room.tick >= 0 else 0
+
+    def _next_batch(self, index: int) -> int:
+        spawner, lap = self.spec.spawners[index], self.laps[index]
+        if (lap and spawner.every is None) or self.batches[index] == spawner.times:
+            return NEVER
+        return ticks(spawner.after + lap * (spawner.every or 0.0), self.room.game.tick_rate)
+
+    def _spawn_batch(self, spawner: Spawner) -> bool:
+        room = self.room
+        if spawner.actor in room.actors or not self.evaluate(spawner.condition):
+            return False
+        for name, value in spawner.variables:
+            self.set_variable(name, self.evaluate(value))
+        for _ in range(int(clamp(self.evaluate(spawner.count), 0, limits.ACTORS + 1))):
+            actor_id = spawner.actor or lifecycle.unused_id(room, spawner.kind)
+            try:
+                lifecycle.spawn(room, actor_id, room.game.kinds[spawner.kind]).give(spawner.effects, None)
+            except Refusal as refusal:
+                room.emit("warning", None, {"message": f"a {spawner.kind} was not spawned: {refusal}"})
+                break
+        return True
+
+
+def _standing(actor: Actor) -> dict[str, Any]:
+    stats = {stat: plain_number(value) for stat, value in actor.stats.values.items()}
+    return {"actor": actor.id, "kind": actor.kind.name, "name": actor.name, "player": actor.is_player, "stats": stats}

@@ -1,0 +1,1 @@
+"""What game code sees and subclasses. castline.api makes it public."""

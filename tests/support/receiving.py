@@ -1,0 +1,38 @@
+"""A real HTTP receiver for webhooks, on loopback."""
+
+import base64
+import threading
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from standardwebhooks import Webhook
+
+SECRET = "whsec_" + base64.b64encode(bytes(range(32))).decode()
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        body = self.rfile.read(int(self.headers["content-length"]))
+        # Checked by the standard's own library, which raises on a wrong signature.
+        message = Webhook(SECRET).verify(body, dict(self.headers))
+        status = self.server.statuses.pop(0) if self.server.statuses else 200
+        self.server.received.append({"id": self.headers["webhook-id"], "status": status, **message})
+        if status is not None:
+            self.send_response(status)
+            self.send_header("location", "/elsewhere")
+            self.end_headers()
+
+    def log_message(self, *arguments):
+        pass
+
+
+@contextmanager
+def receiving(*statuses):
+    """Answers with these and then with 200. None hangs up."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
+        server.statuses, server.received, server.url = list(statuses), [], f"http://127.0.0.1:{server.server_port}/hook"
+        threading.Thread(target=server.serve_forever, args=[0.02]).start()
+        try:
+            yield server
+        finally:
+            server.shutdown()
