@@ -9,6 +9,7 @@ import subprocess
 import sys
 from abc import ABC, abstractmethod
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, Final
 
 import httpx
@@ -33,6 +34,8 @@ class Server(ABC):
             self.port: int = spare.getsockname()[1]
         self.url = f"http://127.0.0.1:{self.port}"
         self.token = secrets.token_hex(16)
+        # Beside the project, since /tmp may be memory, where a commit would cost less than it should.
+        self.folder = TemporaryDirectory(prefix=".bench-", dir=BENCH)
         self.process = subprocess.Popen(
             ["taskset", "--cpu-list", str(core), *self.command()],
             env={**os.environ, "CASTLINE_ADMIN_TOKEN": self.token, "NODE_ENV": "production"},
@@ -79,6 +82,7 @@ class Server(ABC):
     def stop(self) -> None:
         self.process.kill()
         self.process.communicate()
+        self.folder.cleanup()
 
 
 class Castline(Server):
@@ -86,7 +90,8 @@ class Castline(Server):
 
     def command(self) -> list[str]:
         duel = BENCH.parent / "examples" / "duel.yaml"
-        return [sys.executable, "-m", "castline.cli", "serve", str(duel), "--port", str(self.port)]
+        flags = ["--port", str(self.port), "--data-dir", self.folder.name]
+        return [sys.executable, "-m", "castline.cli", "serve", str(duel), *flags]
 
     async def fill_room(self, number: int, players: int) -> dict[str, Player]:
         path = f"/v1/rooms/room-{number}/ws"
@@ -103,6 +108,13 @@ class Castline(Server):
         async with Admin(self.url, self.token) as admin:
             rooms = [await admin.room(room["room"]) async for room in admin.rooms()]
         return sum(actor["stats"]["hp"] < 100 for room in rooms for actor in room["actors"])
+
+
+class Unjournalled(Castline):
+    name = "No journal"
+
+    def command(self) -> list[str]:
+        return [*super().command(), "--no-journal"]
 
 
 class Colyseus(Server):

@@ -16,6 +16,7 @@ services:
       - ${GAME_DIR:-../examples}:/game:ro
       - data:/data
     read_only: true
+    tmpfs: [/tmp]
     cap_drop: [ALL]
     security_opt: ["no-new-privileges:true"]
     restart: unless-stopped

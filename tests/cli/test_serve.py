@@ -32,14 +32,16 @@ async def test_variables_stand_for_flags(tmp_path):
     variables = {"ALLOW_GUESTS": "1", "TICKET_SECRET": "s" * 32, "ADMIN_TOKEN": TOKEN, "GAME": str(DUEL)}
     with served(cwd=tmp_path, **{f"CASTLINE_{name}": value for name, value in variables.items()}) as server:
         await play_the_duel(server)
-    assert list(tmp_path.iterdir()) == []
+    assert not (tmp_path / ".castline" / "admin-token").exists()
 
 
 @pytest.mark.parametrize(
     ("arguments", "variables", "words"),
     [
         (["--host", "0.0.0.0"], {}, "nobody could join"),
-        ([], {"CASTLINE_TICKET_SECRET": "s" * 32}, "nobody could join"),
+        ([], {"CASTLINE_TICKET_SECRET": "s" * 31}, "at least 32 bytes"),
+        ([], {"CASTLINE_TICKET_SECRET_FILE": "gone"}, "names gone, which cannot be read"),
+        (["--trusted-proxies", "nginx"], {}, "addresses and networks"),
         (["gone.yaml"], {}, "gone.yaml: error: cannot be read"),
         (["--data-dir", DUEL / "data"], {}, "choose another --data-dir"),
     ],
@@ -62,7 +64,7 @@ async def test_watch_prints_events_into_a_pipe(server):
     url = f"{server.http}/v1/rooms/arena"
     watch = await asyncio.create_subprocess_exec(*CASTLINE, "watch", url, stdout=subprocess.PIPE)
     hosted = await until(lambda: server.host.rooms.get("arena"))
-    await until(lambda: hosted.seats[0].welcome_size)
+    await until(lambda: hosted.seating.seats[0].welcome_size)
     async with join(server.ws(), name="ana"):
         server.host.close(hosted)
     printed, _ = await asyncio.wait_for(watch.communicate(), PATIENCE)

@@ -3,6 +3,7 @@ import socket
 import pytest
 
 from castline.client import CastlineError, join
+from castline.protocol import limits
 from tests.support.games import game_of, hero_game
 from tests.support.serving import next_event, serving, until
 
@@ -39,11 +40,46 @@ async def test_a_refused_join_raises_the_servers_error(server):
     assert (refused.value.error, refused.value.message[:5]) == ("invalid", "name:")
 
 
-async def test_a_lost_link_raises(server):
+async def test_a_dropped_link_resumes_with_its_keys_and_runs_each_command_once(server):
+    async with join(server.ws()) as room, join(server.ws(), spectate=True) as other:
+        await room.input("guard")
+        await next_event(other, "action", triggered=True)
+        await room.input("dash")
+        server.host.rooms["arena"].seating.seats[0].link.abort("test")
+        await until(lambda: not room.is_connected)
+        await room.target(room.actor)
+        await next_event(room, "resumed", actor="guest-1")
+        await until(lambda: other.state("guest-1")["stats"]["guarding"] and other.state("guest-1")["target"])
+        assert await room.ping() > 0
+        assert (room.actors, room.is_connected) == (["guest-1"], True)
+
+
+async def test_a_link_that_only_looks_alive_is_replaced(server, monkeypatch):
+    monkeypatch.setattr(limits, "LINK_SILENCE_SECONDS", 0.7)
     async with join(server.ws()) as room:
-        server.host.rooms["arena"].seats[0].link.abort()
-        with pytest.raises(CastlineError, match="disconnected"):
+        server.host.rooms["arena"].seating.seats[0].write = lambda frame: None
+        await next_event(room, "resumed")
+
+
+@pytest.mark.parametrize(("grace", "resume_for", "error"), [(0, 30, "unauthorized"), (30, 0, "disconnected")])
+async def test_a_seat_that_cannot_be_resumed_raises(grace, resume_for, error):
+    async with serving(grace=grace) as server, join(server.ws(), resume_for=resume_for) as room:
+        hosted = server.host.rooms["arena"]
+        hosted.seating.seats[0].link.abort("test")
+        for _ in range(2):
+            hosted.tick()
+        with pytest.raises(CastlineError, match=error):
             await next_event(room, "nothing")
+        with pytest.raises(CastlineError, match=error):
+            await room.input("attack")
+
+
+async def test_leaving_the_block_gives_up_the_seat_at_once(server):
+    async with join(server.ws(), spectate=True) as other:
+        async with join(server.ws()):
+            spawn = await next_event(other, "spawn")
+        despawn = await next_event(other, "despawn")
+    assert despawn["tick"] - spawn["tick"] < limits.DEFAULTS.grace * 30
 
 
 async def test_a_wrong_address_says_what_to_check(server):

@@ -52,7 +52,7 @@ def test_a_job_that_raises_or_is_cancelled_leaves_the_others_alone(clock, caplog
 
 
 def test_the_throttle_allows_a_burst_and_then_the_rate(clock):
-    throttle = Throttle(clock)
+    throttle = Throttle(clock, 1000)
     assert throttle.spend(199) == 0
     assert throttle.spend(501) == pytest.approx(0.5)
     clock.now += 10

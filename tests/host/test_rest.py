@@ -82,20 +82,24 @@ async def test_a_body_that_is_not_sound_json_is_refused(http):
     for body in b"{", b"\xff", b'{"hp": NaN}', b'{"\\ud800": 1}', b"[" * 50_000, b'{"hp": 1' + b"0" * 9000 + b"}":
         assert problem(await http.patch(f"{ANA}/stats", content=body)) == (422, "invalid", None), body[:20]
     assert problem(await http.post(f"{ANA}/interrupt", content=b'{"reason": "\\ud800"}')) == (422, "invalid", None)
-    assert problem(await http.post("/v1/rooms", content=b" " * (limits.BODY_BYTES + 1))) == (413, "too_large", None)
+    assert problem(await http.post("/v1/rooms", content=b" " * (limits.DEFAULTS.max_body_bytes + 1))) == (
+        413,
+        "too_large",
+        None,
+    )
 
 
 @pytest.mark.parametrize("header", [None, b"Bearer wrong", f"Basic {TOKEN}".encode(), b"Bearer \xff", b"Bearer"])
 async def test_without_the_token_every_admin_route_is_401_and_changes_nothing(http, server, header):
     paths = (await http.get("/openapi.json")).json()["paths"]
-    routes = [(method, path) for path in paths if path.startswith("/v1/rooms") for method in paths[path]]
-    assert len(routes) == 10
+    routes = [(method, path) for path in paths if path.startswith(("/v1/rooms", "/v1/game/")) for method in paths[path]]
+    assert len(routes) == 15
     async with httpx.AsyncClient(
         base_url=server.http, headers={b"Authorization": header} if header else {}
     ) as stranger:
         for method, path in routes:
             for body in b'{"hp": 1}', b"not json":
-                url = path.format(room="arena", actor="ana", controller="body")
+                url = path.format(room="arena", actor="ana", controller="body", player="ana")
                 assert problem(await stranger.request(method, url, content=body)) == (401, "unauthorized", None)
         assert [(await stranger.get(path)).status_code for path in ("/healthz", "/readyz", "/v1/game")] == [200] * 3
     assert (await http.get(ANA)).json()["stats"]["hp"] == 100

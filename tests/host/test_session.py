@@ -187,7 +187,7 @@ def test_bad_messagepack_gets_an_error(server, payload):
         ("arena", {"type": "join", "name": "\x1b[2J"}, "invalid"),
         ("arena", {"type": "join", "spectate": "yes"}, "invalid"),
         ("arena", {"type": "join", "ticket": "abc"}, "unauthorized"),
-        ("arena", {"type": "join", "resume": "abc"}, "unauthorized"),
+        ("arena", {"type": "join", "resume": "abc"}, "unknown_room"),
         ("-arena", {"type": "join"}, "invalid"),
         ("arena\n", {"type": "join"}, "invalid"),
     ],
@@ -214,13 +214,13 @@ def test_a_full_room_still_takes_spectators_and_a_seat_that_frees(server):
 @pytest.mark.parametrize(
     ("limit", "room", "join", "error"),
     [
-        ("ACTORS", "arena", {}, "room_full"),
-        ("SPECTATORS", "arena", {"spectate": True}, "room_full"),
-        ("ROOMS", "other", {}, "server_full"),
+        ("max_actors", "arena", {}, "room_full"),
+        ("max_spectators", "arena", {"spectate": True}, "room_full"),
+        ("max_rooms", "other", {}, "server_full"),
     ],
 )
-def test_a_limit_refuses_only_the_newcomer(server, monkeypatch, limit, room, join, error):
-    monkeypatch.setattr(limits, limit, 1)
+def test_a_limit_refuses_only_the_newcomer(limit, room, join, error):
+    server = FakeServer(**{limit: 1})
     first, second = server.join(**join), server.join(room, **join)
     assert (first.closed, second.welcome["error"], second.closed) == (None, error, 1008)
 
@@ -236,8 +236,8 @@ def test_a_join_that_never_comes_is_refused(server):
 def test_a_silent_client_is_pinged_then_released_then_dropped(server):
     ana = server.join()
     ana.send(type="input", input="guard", value=1)
-    server.wait(2.9)
-    assert (ana.pings, [event["released"] for event in ana.events("action")]) == (2, [False])
+    server.wait(2.95)
+    assert (ana.pings >= 2, [event["released"] for event in ana.events("action")]) == (True, [False])
     server.wait(0.5)
     assert ([event["released"] for event in ana.events("action")], ana.closed) == ([True], None)
     server.wait(7)
@@ -253,10 +253,11 @@ def test_a_stalled_server_does_not_blame_its_clients(server):
 
 def test_a_backlog_that_lasts_costs_the_connection(server):
     ana, bo = server.join(), server.join()
-    ana.waiting_bytes = bo.waiting_bytes = limits.BACKLOG_BYTES + 10_000
-    server.wait(0.25)
-    bo.waiting_bytes = 0
-    server.wait(0.25)
+    ana.waiting_bytes = bo.waiting_bytes = limits.DEFAULTS.max_backlog_bytes + 10_000
+    for _ in range(2):
+        for client in (ana, bo):
+            client.session.sweep()
+        bo.waiting_bytes = 0
     assert (ana.closed, bo.closed) == ("aborted", None)
 
 

@@ -20,7 +20,7 @@ from tests.support.serving import PATIENCE, next_event, serving, until
 
 @pytest.fixture(params=["direct", "plain"])
 async def server(request):
-    async with serving(plain=request.param == "plain") as address:
+    async with serving(plain=request.param == "plain", grace=0) as address:
         address.link_type = PlainLink if request.param == "plain" else DirectSocket
         yield address
 
@@ -52,7 +52,7 @@ async def test_two_players_fight_and_an_admin_steers_them(server):
 async def test_the_server_uses_the_link_that_it_should(server):
     """Fails when uvicorn moves what the fast path leans on, which would otherwise only make the server slower."""
     async with join(server.ws()) as room:
-        (seat,) = server.host.rooms["arena"].seats
+        (seat,) = server.host.rooms["arena"].seating.seats
         assert type(seat.link) is server.link_type
         if server.link_type is DirectSocket:
             seat.link.queue.put_nowait = None  # any message that takes the ASGI way now raises
@@ -136,7 +136,7 @@ async def test_a_dropped_link_lets_go_of_its_keys_and_then_its_actor(server):
 
 
 async def test_a_flood_is_paced_and_loses_nothing(server):
-    count = 3 * limits.MESSAGE_BURST
+    count = 600
     messages = (json.dumps({"type": "ping", "id": number}).encode() for number in range(count))
     async with await joined(server) as ws:
         ws.transport.write(b"".join(Frame(Opcode.TEXT, message).serialize(mask=True) for message in messages))
@@ -148,7 +148,7 @@ async def test_a_flood_is_paced_and_loses_nothing(server):
 async def test_a_client_that_stops_reading_is_dropped_while_others_play_on(server):
     async with join(server.ws()) as other, await joined(server) as ws:
         ws.transport.pause_reading()
-        seat = server.host.rooms["arena"].seats[1]
+        seat = server.host.rooms["arena"].seating.seats[1]
         for _ in range(200):
             seat.send({"type": "padding", "bytes": " " * 100_000})
         await next_event(other, "despawn", actor=ws.welcome["actor"])
@@ -159,7 +159,7 @@ async def test_a_large_welcome_does_not_count_against_a_client(server):
     hosted = server.host.open("arena")
     await asyncio.gather(*(hosted.submit({"do": "spawn", "actor": f"a{n}", "kind": "knight"}) for n in range(600)))
     async with join(server.ws(), encoding="json") as room:
-        assert hosted.seats[0].welcome_size > 2 * limits.BACKLOG_BYTES
+        assert hosted.seating.seats[0].welcome_size > 2 * limits.DEFAULTS.max_backlog_bytes
         assert len(room.actors) == 601
         await room.input("dash")
         await next_event(room, "cooldown")
@@ -181,4 +181,4 @@ async def test_stopping_the_server_says_1012(server):
     async with await joined(server) as ws:
         server.server.should_exit = True
         assert await close_code(ws) == 1012
-    await until(lambda: not server.host.rooms["arena"].seats)
+    await until(lambda: not server.host.rooms)

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from castline.host.webhook import Webhook
@@ -12,11 +14,12 @@ from tests.support.serving import until
 async def test_it_is_tried_again_under_one_id(statuses, tries, is_given_up, caplog):
     with receiving(*statuses) as receiver:
         webhook = Webhook(receiver.url + "?key=hush", SECRET, delays=[0.01] * 3)
-        webhook.post({"match": "abc", "outcome": "победа"})
-        await until(lambda: len(receiver.received) == len(tries) and ("given up" in caplog.text) == is_given_up)
+        webhook.post("msg_abc", json.dumps({"data": {"outcome": "победа"}}))
+        await until(lambda: webhook.settled)
         webhook.stop()
     assert [(it["id"], it["status"]) for it in receiver.received] == [("msg_abc", status) for status in tries]
     assert receiver.received[0]["data"]["outcome"] == "победа"
+    assert ("given up" in caplog.text) == is_given_up
     assert "hush" not in caplog.text
 
 

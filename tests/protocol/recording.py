@@ -57,6 +57,8 @@ async def _watch(codec, path, commands):
             client.send(type="join")
         elif tick % 20 == 0:
             client.send(type="input", input="attack", value=0, seq=tick)
+        for player in hosted.roster.players.values():
+            player.key = "fixed"
         answers = [hosted.submit(command) for command in commands.get(tick, ())]
         server.tick()
         await asyncio.gather(*answers)

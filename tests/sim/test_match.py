@@ -1,6 +1,5 @@
 import pytest
 
-from castline.protocol import limits
 from tests.support.games import Play, do
 
 HERO = {"stats": {"hp": {"start": 10, "min": 0}, "rage": 0}}
@@ -31,9 +30,10 @@ def test_a_batch_that_is_passed_over_does_not_count():
     assert spawned(play.at(50)) == [(10, "boss"), (20, "boss")]
 
 
-def test_a_full_room_spawns_no_more_and_says_so(monkeypatch):
-    monkeypatch.setattr(limits, "ACTORS", 4)
-    play = Play(HERO, room={"spawns": [{"kind": "hero", "after": 0.1, "count": 1e15}]}).at(2)
+def test_a_full_room_spawns_no_more_and_says_so():
+    play = Play(HERO, room={"spawns": [{"kind": "hero", "after": 0.1, "count": 1e15}]})
+    play.room.max_actors = 4
+    play.at(2)
     assert (len(play.room.actors), len(play.warnings())) == (4, 1)
 
 
@@ -85,7 +85,7 @@ def test_the_first_ending_that_holds_gives_the_result():
     ]
     play = Play(HERO, room={**SCORE, "ends_when": endings}).at(3, hp(0), hp(0, "bo"))
     stats = {"hp": 0, "rage": 0, "casting": 0}
-    actors = [{"actor": it, "kind": "hero", "name": None, "player": False, "stats": stats} for it in ("ana", "bo")]
+    actors = [{"actor": it, "kind": "hero", "name": None, "player": None, "stats": stats} for it in ("ana", "bo")]
     result = {"tick": 3, "outcome": "draw", "data": {}, "variables": {"score": 0}, "actors": actors}
     assert play.events[-1] == {"event": "result", "actor": None, **result}
     assert (play.room.step(), play.room.tick) == ([], 3)

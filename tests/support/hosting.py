@@ -1,11 +1,27 @@
 """A host on a fake clock, with sockets that are lists."""
 
+import time
+import uuid
+
+import jwt
+
+from castline.host.door import caller
 from castline.host.host import Host
 from castline.host.link import unframe
 from castline.host.loop import TickLoop
 from castline.host.session import Session, Sessions
 from castline.protocol.codecs import JSON
+from castline.protocol.limits import ServerLimits
 from tests.support.games import duel
+
+KEY, OLD_KEY = "current-" * 8, "earlier-" * 8
+LOCAL = caller("127.0.0.1", is_forwarded=False)
+
+
+def ticket(key=KEY, algorithm="HS256", **claims):
+    """As a studio's backend would sign it. A claim of None is left out."""
+    usual = {"sub": "ana", "aud": "castline", "room": "arena", "exp": time.time() + 600, "jti": uuid.uuid4().hex}
+    return jwt.encode({name: it for name, it in (usual | claims).items() if it is not None}, key, algorithm)
 
 
 class FakeClock:
@@ -16,13 +32,13 @@ class FakeClock:
 
 
 class FakeClient:
-    def __init__(self, sessions, room, codec):
+    def __init__(self, sessions, room, codec, who):
         self.codec = codec
         self.frames = []
         self.pings = 0
         self.waiting_bytes = 0
         self.closed = None
-        self.session = Session(sessions, room, self, codec)
+        self.session = Session(sessions, room, self, codec, who)
 
     def send(self, **message):
         self.session.quiet = 0
@@ -49,25 +65,26 @@ class FakeClient:
         self.pings += 1
         return True
 
-    def close(self, code):
+    def close(self, code, cause=None):
         self.closed = code
-        self.session.dropped()
+        self.session.dropped(code, cause)
 
-    def abort(self):
-        self.close("aborted")
+    def abort(self, cause=None):
+        self.close("aborted", cause)
 
 
 class FakeServer:
-    def __init__(self, game=None, allow_guests=True):
+    def __init__(self, game=None, allow_guests=True, journal=None, **limits):
         self.clock = FakeClock()
-        self.host = Host(game or duel(), allow_guests=allow_guests, loop=TickLoop(self.clock))
+        settings = {"ticket_secrets": [KEY, OLD_KEY], "server_limits": ServerLimits(**limits), "journal": journal}
+        self.host = Host(game or duel(), allow_guests=allow_guests, loop=TickLoop(self.clock), **settings)
         self.sessions = Sessions(self.host)
 
-    def connect(self, room="arena", codec=JSON):
-        return FakeClient(self.sessions, room, codec)
+    def connect(self, room="arena", codec=JSON, who=LOCAL):
+        return FakeClient(self.sessions, room, codec, who)
 
-    def join(self, room="arena", codec=JSON, **fields):
-        client = self.connect(room, codec)
+    def join(self, room="arena", codec=JSON, who=LOCAL, **fields):
+        client = self.connect(room, codec, who)
         client.send(type="join", **fields)
         self.tick(room)
         client.welcome = client.take()[0]

@@ -6,14 +6,18 @@ import re
 import subprocess
 import sys
 from contextlib import asynccontextmanager, contextmanager
+from pathlib import Path
 
 import uvicorn
 
 from castline.client import Admin
 from castline.host.app import create_app
 from castline.host.host import Host
-from castline.host.server import listen, make_server
+from castline.host.journal.journal import Journal
+from castline.host.server import Server, listen
+from castline.protocol.limits import ServerLimits
 from tests.support.games import duel
+from tests.support.hosting import KEY
 
 TOKEN = "test-token"
 CASTLINE = [sys.executable, "-m", "castline.cli"]
@@ -29,16 +33,21 @@ class Address:
     def ws(self, room="arena"):
         return f"ws://127.0.0.1:{self.port}/v1/rooms/{room}/ws"
 
-    def admin(self, token=TOKEN):
-        return Admin(self.http, token)
+    def admin(self, token=TOKEN, **options):
+        return Admin(self.http, token, **options)
 
 
 @asynccontextmanager
-async def serving(game=None, plain=False):
+async def serving(game=None, plain=False, data_dir=None, **limits):
     """With `plain`, on uvicorn's own WebSocket protocol, as under any other ASGI server."""
-    host = Host(game or duel(), allow_guests=True)
+    given = ServerLimits(**limits)
+    host = Host(
+        game or duel(), allow_guests=True, ticket_secrets=[KEY], server_limits=given, journal=Journal(data_dir, given)
+    )
     app = create_app(host, TOKEN)
-    server = uvicorn.Server(uvicorn.Config(app, ws="websockets-sansio", log_config=None)) if plain else make_server(app)
+    server = (
+        uvicorn.Server(uvicorn.Config(app, ws="websockets-sansio", log_config=None)) if plain else Server(app, host)
+    )
     with listen("127.0.0.1", 0) as listener:
         address = Address(listener.getsockname()[1])
         address.host, address.server = host, server
@@ -62,12 +71,17 @@ def castline(*arguments, cwd=None, **variables):
 
 @contextmanager
 def served(*arguments, cwd, command=CASTLINE, **variables):
-    command, env = [*command, "serve", *map(str, arguments)], environment(CASTLINE_PORT="0", **variables)
-    with subprocess.Popen(command, cwd=cwd, env=env, stdout=subprocess.PIPE, text=True) as process:
+    """Its log is added to `server.log` in `cwd`."""
+    command, env = [*command, "serve", *map(str, arguments)], environment(**{"CASTLINE_PORT": "0", **variables})
+    with (
+        (path := Path(cwd) / "server.log").open("a") as log,
+        subprocess.Popen(command, cwd=cwd, env=env, stdout=subprocess.PIPE, stderr=log, text=True) as process,
+    ):
         try:
             greeting = "".join(process.stdout.readline() for _ in range(4))
+            assert greeting, path.read_text()
             address = Address(int(re.search(r"ws://\S+:(\d+)", greeting)[1]))
-            address.process, address.greeting = process, greeting
+            address.process, address.greeting, address.log = process, greeting, path
             yield address
         finally:
             process.kill()

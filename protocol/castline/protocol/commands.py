@@ -23,6 +23,7 @@ def _flag_as_number(value: object) -> object:
 Id = Annotated[str, Field(pattern=ID_PATTERN)]
 Name = Annotated[str, Field(max_length=limits.NAME_CHARS, pattern=PRINTABLE_PATTERN)]
 PlayerName = Annotated[str, Field(max_length=limits.PLAYER_NAME_CHARS, pattern=PRINTABLE_PATTERN)]
+PlayerId = Annotated[str, Field(min_length=1, max_length=limits.PLAYER_ID_CHARS)]
 Seconds = Annotated[float, Field(ge=0, le=limits.SECONDS)]
 InputValue = Annotated[float, Field(ge=-1, le=1), BeforeValidator(_flag_as_number)]
 StatValue = Annotated[
@@ -69,7 +70,10 @@ class Spawn(_OnActor):
 
 class Join(_OnActor):
     do: Literal["join"]
+    player: NotRequired[PlayerId]
     kind: NotRequired[Name | None]
+    stats: NotRequired[dict[Name, StatValue]]
+    skills: NotRequired[list[Name]]
     name: NotRequired[PlayerName | None]
 
 
@@ -171,7 +175,7 @@ class RunScript(_OnActorOrRoom):
 class CancelScript(_OnActorOrRoom):
     do: Literal["cancel_script"]
     script: NotRequired[Name | None]
-    uid: NotRequired[int | None]
+    uid: NotRequired[Annotated[int, Field(ge=0, le=limits.NUMBER)] | None]
 
 
 class Message(_OnActorOrRoom):
@@ -194,10 +198,15 @@ class End(TypedDict):
     data: NotRequired[dict[str, Any] | None]
 
 
+@with_config(STRICT)
+class Close(TypedDict):
+    do: Literal["close"]
+
+
 _AnyCommand = (
     Spawn | Despawn | Input | ReleaseInputs | Target | Use | Stop | Interrupt | AddSkill | RemoveSkill | SetStats
     | Apply | SetState | SetController | Configure | Restart | Update
-    | Join | Leave | Respawn | RunScript | CancelScript | Message | SetVariables | End
+    | Join | Leave | Respawn | RunScript | CancelScript | Message | SetVariables | End | Close
 )  # fmt: skip
 Command = Annotated[_AnyCommand, Field(discriminator="do")]
 

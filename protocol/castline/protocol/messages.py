@@ -10,8 +10,12 @@ from castline.protocol.errors import Refusal
 
 NORMAL_CLOSE: Final = 1000
 REFUSED: Final = 1008
+TOO_BIG: Final = 1009
 SERVER_FAULT: Final = 1011
 SERVICE_RESTART: Final = 1012
+TRY_AGAIN_LATER: Final = 1013
+# After any other close code a client comes back, and its seat waits for it.
+FINAL_CLOSES: Final = (NORMAL_CLOSE, REFUSED, TOO_BIG)
 
 _LARGEST_SEQ: Final = 2**53  # the last whole number that JavaScript holds exactly
 _LENIENT: Final = ConfigDict(strict=True, extra="ignore", allow_inf_nan=False)

@@ -1,15 +1,24 @@
 """The commands and their flags. Each imports its work as it runs, so that `check` does not wait for the server."""
 
+import inspect
 import io
 import json
+import os
 import sys
+from collections.abc import Callable
+from dataclasses import fields
 from importlib.metadata import version
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, Literal
 
 import typer
 
+from castline.protocol.limits import SECONDS, ServerLimits
+
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+_DataDir = Annotated[Path, typer.Option(envvar="CASTLINE_DATA_DIR", help="Holds the journal and the admin token.")]
+_DEFAULT_DATA_DIR = Path(".castline")
 
 
 def _show_version(asked: bool) -> None:
@@ -27,37 +36,108 @@ def castline(
     """An authoritative multiplayer server for input actions, skills and animation state machines."""
 
 
+def _with_limit_flags(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives the command a flag and a variable for each of ServerLimits, in place of its `**limits`."""
+    signature, flags = inspect.signature(command), []
+    for limit in fields(ServerLimits):
+        option = typer.Option(
+            envvar=f"CASTLINE_{limit.name.upper()}",
+            help=limit.metadata["reason"],
+            min=None if limit.type is str else limit.metadata["least"],
+            rich_help_panel="Limits",
+        )
+        annotation = Annotated[limit.type, option]  # type: ignore[name-defined]
+        flags.append(
+            inspect.Parameter(limit.name, inspect.Parameter.KEYWORD_ONLY, default=limit.default, annotation=annotation)
+        )
+        command.__annotations__[limit.name] = annotation
+    vars(command)["__signature__"] = signature.replace(parameters=[*list(signature.parameters.values())[:-1], *flags])
+    return command
+
+
 @app.command()
+@_with_limit_flags
 def serve(
     game: Annotated[
         Path | None, typer.Argument(envvar="CASTLINE_GAME", help="The game file; the bundled duel if not given.")
     ] = None,
     host: Annotated[str, typer.Option(envvar="CASTLINE_HOST", help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(envvar="CASTLINE_PORT", min=0, max=65535, help="0 picks a free one.")] = 8000,
-    data_dir: Annotated[Path, typer.Option(envvar="CASTLINE_DATA_DIR", help="Keeps the admin token.")] = Path(
-        ".castline"
-    ),
+    data_dir: _DataDir = _DEFAULT_DATA_DIR,
     allow_guests: Annotated[
-        bool,
-        typer.Option(
-            "--allow-guests", envvar="CASTLINE_ALLOW_GUESTS", help="Let anyone play, also when not on loopback."
-        ),
+        bool, typer.Option("--allow-guests", envvar="CASTLINE_ALLOW_GUESTS", help="Let anyone play, with no ticket.")
     ] = False,
     webhook_url: Annotated[
         str | None,
         typer.Option(envvar="CASTLINE_WEBHOOK_URL", help="Where to post results, signed with CASTLINE_WEBHOOK_SECRET."),
     ] = None,
     reload: Annotated[
-        bool,
-        typer.Option(
-            "--reload", envvar="CASTLINE_RELOAD", help="Restart the rooms when the game or its code is edited."
-        ),
+        bool, typer.Option("--reload", envvar="CASTLINE_RELOAD", help="Restart the rooms when the game is edited.")
     ] = False,
+    journal: Annotated[
+        bool, typer.Option(envvar="CASTLINE_JOURNAL", help="Keep rooms through a crash, and record them.")
+    ] = True,
+    log_format: Annotated[
+        Literal["auto", "json", "text"],
+        typer.Option(envvar="CASTLINE_LOG_FORMAT", help="Auto is text in a terminal, and JSON elsewhere."),
+    ] = "auto",
+    **limits: Any,
 ) -> None:
-    """Serve a game. The admin token is CASTLINE_ADMIN_TOKEN, or is made up and kept in the data folder."""
-    from castline.cli.serve import run
+    """Serve a game. Secrets come from CASTLINE_ADMIN_TOKEN and CASTLINE_TICKET_SECRET, or from files: add _FILE."""
+    from castline.cli.serve import Options, run
 
-    raise typer.Exit(run(game, host, port, data_dir, allow_guests, webhook_url, reload))
+    options = Options(game, host, port, data_dir, allow_guests, webhook_url, reload, journal, log_format)
+    raise typer.Exit(run(options, ServerLimits(**limits)))
+
+
+@app.command()
+def ticket(
+    room: Annotated[str, typer.Argument(help="The room, which must exist by the time of the join.")],
+    player: Annotated[str, typer.Argument(help="The player's id in your own system.")],
+    actor: Annotated[str | None, typer.Option(help="The actor's id.")] = None,
+    kind: Annotated[str | None, typer.Option(help="The actor's kind.")] = None,
+    name: Annotated[str | None, typer.Option(help="A name for display.")] = None,
+    stat: Annotated[list[str] | None, typer.Option(help="NAME=VALUE to start with. Repeat it for more.")] = None,
+    skill: Annotated[list[str] | None, typer.Option(help="A skill beyond its kind's. Repeat it for more.")] = None,
+    spectate: Annotated[bool, typer.Option("--spectate", help="Only to watch.")] = False,
+    expires_in: Annotated[int, typer.Option(min=1, max=int(SECONDS), help="Seconds.")] = 300,
+) -> None:
+    """Print a ticket for one join, signed with CASTLINE_TICKET_SECRET."""
+    from castline.cli.ticket import run
+
+    grant = {"sub": player, "actor": actor, "kind": kind, "name": name, "skills": skill, "spectate": spectate}
+    raise typer.Exit(run(room, {claim: it for claim, it in grant.items() if it}, stat or [], expires_in))
+
+
+@app.command()
+def replay(
+    recording: Annotated[Path, typer.Argument(help="From GET /v1/rooms/ROOM/recording.")],
+    as_json: Annotated[bool, typer.Option("--json", help="Print the events that were served, one a line.")] = False,
+    verify: Annotated[
+        Path | None, typer.Option(help="Play it again with this game file, and name the first difference.")
+    ] = None,
+    cut: Annotated[
+        Path | None, typer.Option(help="Write a scenario that expects what happened in these ticks.")
+    ] = None,
+    game: Annotated[Path | None, typer.Option(help="With --cut: the game file for the scenario to name.")] = None,
+    first: Annotated[int, typer.Option("--from", min=0, help="The first tick.")] = 0,
+    last: Annotated[int | None, typer.Option("--to", min=0, help="The last tick.")] = None,
+    actor: Annotated[list[str] | None, typer.Option(help="Only this actor's events. Repeat it for more.")] = None,
+) -> None:
+    """Draw a recording's timeline. Exits 1 where --verify finds a difference, and 2 where a file is wrong."""
+    from castline.cli.replay import Window, run
+
+    raise typer.Exit(run(recording, Window(first, last, actor or []), as_json, verify, cut, game))
+
+
+@app.command()
+def backup(
+    file: Annotated[Path, typer.Argument(help="A file that is not there yet.")], data_dir: _DataDir = _DEFAULT_DATA_DIR
+) -> None:
+    """Copy the journal, whole and consistent, even while its server runs."""
+    from castline.cli.backup import run
+
+    raise typer.Exit(run(data_dir, file))
 
 
 @app.command()
@@ -97,15 +177,21 @@ def schema() -> None:
 
 
 @app.command()
-def watch(url: Annotated[str, typer.Argument(help="Such as ws://127.0.0.1:8000/v1/rooms/arena/ws")]) -> None:
+def watch(
+    url: Annotated[str, typer.Argument(help="Such as ws://127.0.0.1:8000/v1/rooms/arena/ws")],
+    ticket: Annotated[str | None, typer.Option(envvar="CASTLINE_TICKET", help="From: ticket --spectate")] = None,
+) -> None:
     """Watch a room live, as a spectator. Into a pipe, it prints one event a line."""
     from castline.cli.watch import run
 
-    raise typer.Exit(run(url))
+    raise typer.Exit(run(url, ticket))
 
 
 def main() -> None:
     # A name in any script must not crash a terminal that cannot show it.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    # Kubernetes sets this to tcp://… in every pod that can see a service named castline.
+    if "://" in os.environ.get("CASTLINE_PORT", ""):
+        del os.environ["CASTLINE_PORT"]
     app()

@@ -31,7 +31,7 @@ _TICK: Final = TypeAdapter[int](Annotated[int, Field(ge=0), AS_NUMBER])
 class ScenarioModel(Model):
     game: Any
     ticks: Annotated[int, Field(ge=1, le=limits.SCENARIO_TICKS), AS_NUMBER]
-    seed: Annotated[int, Field(ge=-limits.NUMBER, le=limits.NUMBER), AS_NUMBER] = 0
+    seed: Annotated[int, Field(ge=-(2**63), lt=2**63), AS_NUMBER] = 0
     commands: list[dict[str, Any]] = []
     expect: list[dict[str, Any]] = []
     never: list[dict[str, Any]] = []

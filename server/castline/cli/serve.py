@@ -2,71 +2,110 @@
 
 import gc
 import logging
-import os
+import signal
 import socket
 import sys
 from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
 from importlib.resources import files
 from pathlib import Path
 
+from castline.cli.secrets import secret, ticket_secrets
 from castline.game.loading import load_game
 from castline.game.problems import FileError
 from castline.host.app import create_app
+from castline.host.gate import parse_proxies
 from castline.host.host import Host
-from castline.host.reloader import Reloader
-from castline.host.server import TOKEN_FILE, is_loopback, kept_admin_token, listen, make_server
+from castline.host.journal.journal import Journal
+from castline.host.logs import start_logging
+from castline.host.reloader import Reloader, reload_game
+from castline.host.server import TOKEN_FILE, Server, is_loopback, kept_admin_token, listen
+from castline.host.tickets import Tickets
 from castline.host.webhook import Webhook
+from castline.protocol.limits import ServerLimits
 
+log = logging.getLogger("castline")
+
+_GUESSABLE_CHARS = 16
 _EXAMPLE = Path(str(files("castline.examples") / "duel.yaml"))
 
 
-def run(
-    path: Path | None,
-    address: str,
-    port: int,
-    data_dir: Path,
-    allow_guests: bool,
-    webhook_url: str | None,
-    reload: bool,
-) -> int:
+@dataclass(frozen=True, slots=True)
+class Options:
+    game: Path | None
+    host: str
+    port: int
+    data_dir: Path
+    allow_guests: bool
+    webhook_url: str | None
+    reload: bool
+    journal: bool
+    log_format: str
+
+
+def run(options: Options, limits: ServerLimits) -> int:
+    start_logging(as_json=options.log_format == "json" or (options.log_format == "auto" and not sys.stderr.isatty()))
+    path = options.game or _EXAMPLE
     try:
-        loaded = load_game(path or _EXAMPLE)
-    except FileError as error:
-        return _refuse(str(error))
+        loaded = load_game(path)
+        keys = ticket_secrets()
+        Tickets(keys)
+        parse_proxies(limits.trusted_proxies)
+        webhook = Webhook(options.webhook_url, secret("CASTLINE_WEBHOOK_SECRET")) if options.webhook_url else None
+        listener = _listen(options)
+        allow_guests = options.allow_guests or (is_loopback(listener) and not keys)
+        if not allow_guests and not keys:
+            raise ValueError("nobody could join: off loopback, set CASTLINE_TICKET_SECRET or pass --allow-guests")
+        token, token_note = _admin_token(options.data_dir)
+        journal = Journal(options.data_dir if options.journal else None, limits)
+    except (FileError, ValueError) as error:
+        print(error, file=sys.stderr)
+        return 1
     for warning in loaded.warnings:
-        print(warning, file=sys.stderr)
+        log.warning("%s", warning)
+    host = Host(
+        loaded.game,
+        allow_guests=allow_guests,
+        ticket_secrets=keys,
+        server_limits=limits,
+        journal=journal,
+        webhook=webhook,
+    )
+    if options.reload:
+        Reloader(host, path)
+    server = Server(create_app(host, token, path), host, partial(reload_game, host, path))
+    if sys.platform != "win32":
+        signal.signal(signal.SIGHUP, server.handle_hangup)
+    _greet(f"{loaded.game.name} at {loaded.game.tick_rate} ticks a second", listener, token_note)
+    _allow_many_sockets()
+    # What is loaded by now lives for good, so the collector need not walk it in the middle of a tick.
+    gc.collect()
+    gc.freeze()
+    with listener, suppress(KeyboardInterrupt):
+        server.run([listener])
+    return 0 if server.started else 1
+
+
+def _listen(options: Options) -> socket.socket:
     try:
-        webhook = Webhook(webhook_url, os.environ.get("CASTLINE_WEBHOOK_SECRET", "")) if webhook_url else None
-    except ValueError as error:
-        return _refuse(str(error))
-    try:
-        listener = listen(address, port)
+        return listen(options.host, options.port)
     except (OSError, UnicodeError) as error:
-        return _refuse(f"cannot listen on {address} port {port}: {error}; choose another --host or --port")
-    with listener:
-        if not allow_guests and (reason := _why_no_guests(listener)):
-            return _refuse(f"nobody could join: {reason}, and this version takes no tickets; pass --allow-guests")
-        given_token = os.environ.get("CASTLINE_ADMIN_TOKEN", "").strip()
-        try:
-            token = given_token or kept_admin_token(data_dir)
-        except (OSError, UnicodeError) as error:
-            return _refuse(f"cannot keep the admin token in {data_dir}: {error}; choose another --data-dir")
-        if given_token:
-            token_note = "from CASTLINE_ADMIN_TOKEN"
-        else:
-            token_note = f"{token + ', ' if sys.stdout.isatty() else ''}kept in {data_dir / TOKEN_FILE}"
-        _greet(f"{loaded.game.name} at {loaded.game.tick_rate} ticks a second", listener, token_note)
-        host = Host(loaded.game, allow_guests=True, webhook=webhook)
-        if reload:
-            Reloader(host, path or _EXAMPLE)
-        _serve(host, token, listener)
-    return 0
+        where = f"{options.host} port {options.port}"
+        raise ValueError(f"cannot listen on {where}: {error}; choose another --host or --port") from None
 
 
-def _why_no_guests(listener: socket.socket) -> str | None:
-    if os.environ.get("CASTLINE_TICKET_SECRET"):
-        return "CASTLINE_TICKET_SECRET turns guests away"
-    return None if is_loopback(listener) else "guests are admitted unasked only on loopback"
+def _admin_token(data_dir: Path) -> tuple[str, str]:
+    """The token, and what to say of it."""
+    if token := secret("CASTLINE_ADMIN_TOKEN"):
+        if len(token) < _GUESSABLE_CHARS:
+            log.warning("the admin token is short enough to guess; make one with: openssl rand -hex 32")
+        return token, "from CASTLINE_ADMIN_TOKEN"
+    try:
+        token = kept_admin_token(data_dir)
+    except (OSError, UnicodeError) as error:
+        raise ValueError(f"cannot keep the admin token in {data_dir}: {error}; choose another --data-dir") from None
+    return token, f"{token + ', ' if sys.stdout.isatty() else ''}kept in {data_dir / TOKEN_FILE}"
 
 
 def _greet(what: str, listener: socket.socket, token_note: str) -> None:
@@ -78,17 +117,6 @@ def _greet(what: str, listener: socket.socket, token_note: str) -> None:
     print(f"  admin token  {token_note}", flush=True)
 
 
-def _serve(host: Host, token: str, listener: socket.socket) -> None:
-    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
-    _allow_many_sockets()
-    server = make_server(create_app(host, token))
-    # What is loaded by now lives for good, so the collector need not walk it in the middle of a tick.
-    gc.collect()
-    gc.freeze()
-    with suppress(KeyboardInterrupt):
-        server.run([listener])
-
-
 def _allow_many_sockets() -> None:
     """The usual soft limit of 1,024 open files is less than one core serves."""
     if sys.platform != "win32":
@@ -97,8 +125,3 @@ def _allow_many_sockets() -> None:
         _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
         with suppress(ValueError):  # macOS calls the hard limit infinite, and refuses that
             resource.setrlimit(resource.RLIMIT_NOFILE, (hard, hard))
-
-
-def _refuse(message: str) -> int:
-    print(message, file=sys.stderr)
-    return 1

@@ -27,7 +27,7 @@ _RULER_STEP: Final = 10
 _WIDEST_NAME: Final = 28
 
 
-def draw(game: dict[str, Any], events: list[Event], ticks: int, width: int) -> Iterator[Text]:
+def draw(game: dict[str, Any], events: list[Event], ticks: int, width: int, first: int = 0) -> Iterator[Text]:
     actors = Lanes(game, events).actors
     names = [name for lanes in actors.values() for _, name in lanes]
     margin = min(_WIDEST_NAME, max(map(cell_len, ["tick", *names]))) + 4
@@ -35,8 +35,9 @@ def draw(game: dict[str, Any], events: list[Event], ticks: int, width: int) -> I
     yield Text(f"{game['name']}: {ticks} ticks at {game['tick_rate']} a second", "bold")
     legend = [Text.assemble((mark, style), f" {meaning}") for mark, (meaning, style) in _LEGEND.items()]
     yield from (Text("  ").join(row) for row in (legend[:3] + legend[7:], legend[3:7]))
-    for number, happened in groupby(events, lambda event: event["tick"] // page_size):
-        page = range(number * page_size, min(ticks, (number + 1) * page_size))
+    shown = (event for event in events if event["tick"] >= first)
+    for number, happened in groupby(shown, lambda event: (event["tick"] - first) // page_size):
+        page = range(first + number * page_size, min(ticks, first + (number + 1) * page_size))
         yield Text()
         yield Text("tick".ljust(margin) + _labelled(page, {at: f"|{at}" for at in page[::_RULER_STEP]}), "dim")
         for actor, lanes in actors.items():

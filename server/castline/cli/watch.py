@@ -23,21 +23,21 @@ _BAR: Final = 10
 _PHASE_STYLES: Final = {"windup": "yellow", "active": "bold red", "recovery": "green"}
 
 
-def run(url: str) -> int:
+def run(url: str, ticket: str | None) -> int:
     # A room's REST address will do as well as its socket's.
     url = re.sub(r"^http", "ws", url.rstrip("/"))
     try:
         with suppress(KeyboardInterrupt):
-            asyncio.run(_watch(url if re.search(r"/rooms/[^/]+/ws$", url) else f"{url}/ws"))
+            asyncio.run(_watch(url if re.search(r"/rooms/[^/]+/ws$", url) else f"{url}/ws", ticket))
     except CastlineError as error:
         print(error, file=sys.stderr)
         return 1
     return 0
 
 
-async def _watch(url: str) -> None:
+async def _watch(url: str, ticket: str | None) -> None:
     console = Console()
-    async with join(url, spectate=True) as room:
+    async with join(url, spectate=True, ticket=ticket) as room:
         if not console.is_terminal:
             async for event in room.events():
                 print(json.dumps(event), flush=True)

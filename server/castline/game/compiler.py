@@ -1,6 +1,7 @@
 """Compiles a checked game file into what runs."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from castline.game import specs
 from castline.game.callbacks import Code
@@ -20,8 +21,8 @@ from castline.protocol.clock import EPSILON, ticks
 _SPARE_KEYS = (*(f"Key{letter}" for letter in "JKLUIOHNMPYB"), *(f"Digit{digit}" for digit in "1234567890"))
 
 
-def compile_game(model: GameModel, code: Code) -> specs.Game:
-    return _Compiler(model).game(code)
+def compile_game(model: GameModel, code: Code, source: dict[str, Any]) -> specs.Game:
+    return _Compiler(model).game(code, source)
 
 
 class _Compiler:
@@ -36,7 +37,7 @@ class _Compiler:
         self._skills = {name: self._skill(name, skill) for name, skill in model.skills.items()}
         self._assets = {name: self._asset(name, asset) for name, asset in model.controllers.items()}
 
-    def game(self, code: Code) -> specs.Game:
+    def game(self, code: Code, source: dict[str, Any]) -> specs.Game:
         model = self._model
         for hook in code.hooks.get("stat", ()):
             self._watch([stat for stat in self._readers if hook.takes({"stat": stat})], specs.HOOKS)
@@ -59,6 +60,7 @@ class _Compiler:
             match=compile_match(model.room, model.tick_rate),
             compositions={name: compile_call(step) for name, step in model.scripts.items()},
             code=code,
+            source=source,
         )
 
     def _watched(self, source: str | float, reader: int) -> Expression:

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
-from castline.game.callbacks import READY_SCRIPTS
+from castline.game.callbacks import READY_SCRIPTS, Code
 from castline.game.code import filter_problems, load_code
 from castline.game.compiler import compile_game
 from castline.game.document import Document, read_document
@@ -27,10 +27,10 @@ class _AnyName(tuple[str, ...]):
         return True
 
 
-def load_game(source: Path | Document) -> LoadedGame:
-    """Imports the game's code. Raises FileError with every error in both."""
+def load_game(source: Path | Document, running: Code | None = None, *, checks_hooks: bool = True) -> LoadedGame:
+    """Imports the game's code, unless some is `running` already. Raises FileError with every error in both."""
     document = read_document(source) if isinstance(source, Path) else source
-    code, problems = load_code(document)
+    code, problems = load_code(document) if running is None else (running, [])
     composed = keys_of(dig(document.data, "scripts"))
     if code is None:  # its one error says enough, without another for each use of a script
         scripts: Collection[str] = _AnyName()
@@ -40,8 +40,8 @@ def load_game(source: Path | Document) -> LoadedGame:
         problems += [document.problem(("scripts", name), "the code has a script of this name") for name in clashes]
     model = validate(GameModel, document, problems + _skeleton_mismatches(document), {"script": scripts})
     assert code is not None
-    game = compile_game(model, code)
-    if problems := list(filter_problems(game)):
+    game = compile_game(model, code, {key: it for key, it in document.data.items() if not key.startswith("x-")})
+    if checks_hooks and (problems := list(filter_problems(game))):
         raise FileError(problems)
     warnings = [document.problem(location, message, "warning") for location, message in lint(model, code)]
     return LoadedGame(game, sorted(warnings, key=lambda warning: warning.line or 0))

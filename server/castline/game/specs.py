@@ -231,3 +231,4 @@ class Game:
     match: MatchSpec
     compositions: dict[str, Call]
     code: Code
+    source: dict[str, Any]  # the file as plain data, which is stored with each room

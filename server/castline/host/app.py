@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial
 from importlib.metadata import version
+from pathlib import Path
 
 from fastapi import FastAPI
 from fastapi.responses import RedirectResponse
@@ -12,7 +13,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from castline.host.host import Host
 from castline.host.problems import answer_with_problems
-from castline.host.rest import admin_routes, public_routes
+from castline.host.rest.routers import admin_routes, public_routes
 from castline.host.session import Sessions
 from castline.host.sockets import socket_routes
 
@@ -27,7 +28,9 @@ def _starting(app: ASGIApp, host: Host) -> ASGIApp:
     return start_first
 
 
-def create_app(host: Host, admin_token: str) -> FastAPI:
+def create_app(host: Host, admin_token: str, game_path: Path | None = None) -> FastAPI:
+    """`game_path` is what a reload reads."""
+
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         host.start()
@@ -44,10 +47,10 @@ def create_app(host: Host, admin_token: str) -> FastAPI:
         lifespan=lifespan,
     )
     app.add_middleware(partial(_starting, host=host))
-    answer_with_problems(app)
+    answer_with_problems(app, host.metrics)
     app.include_router(socket_routes(Sessions(host)))
     app.include_router(public_routes(host))
-    app.include_router(admin_routes(host, admin_token))
+    app.include_router(admin_routes(host, admin_token, game_path))
 
     @app.get("/", include_in_schema=False)
     async def home() -> RedirectResponse:

@@ -3,6 +3,7 @@
 from typing import Any, Final
 
 from castline.host.link import frame
+from castline.host.roster import Player
 from castline.host.seat import Seat
 from castline.protocol.clock import is_frame
 from castline.protocol.codecs import Codec
@@ -20,7 +21,7 @@ class TickReport:
 
     __slots__ = ("room", "owners", "events", "private", "spawned", "_states")
 
-    def __init__(self, room: Room, events: list[Event], owners: dict[str, Seat]) -> None:
+    def __init__(self, room: Room, events: list[Event], owners: dict[str, Player]) -> None:
         """Also takes despawned actors out of `owners`: a new actor with the same id is not that player's."""
         self.room = room
         self.owners = owners
@@ -37,8 +38,8 @@ class TickReport:
                 elif name == "despawn":
                     self.spawned.pop(event["actor"], None)
                     owners.pop(event["actor"], None)
-            elif name in SHOWN_TO_OWNER and (owner := owners.get(event["actor"])):
-                self.private[len(self.events)] = owner
+            elif name in SHOWN_TO_OWNER and (owner := owners.get(event["actor"])) and owner.seat:
+                self.private[len(self.events)] = owner.seat
                 self.events.append(event)
             elif name == "custom":
                 self._add_custom(event)
@@ -47,14 +48,14 @@ class TickReport:
         if "to" not in event:
             self.events.append(event)
         for actor in event.get("to", ()):
-            if owner := self.owners.get(actor):
-                self.private[len(self.events)] = owner
+            if (owner := self.owners.get(actor)) and owner.seat:
+                self.private[len(self.events)] = owner.seat
                 self.events.append({field: value for field, value in event.items() if field != "to"})
 
     def state(self, actor: str, viewer: Seat | None) -> State:
         if actor not in self._states:
             self._states[actor] = actor_state(self.room.actors[actor])
-        is_owner = viewer is not None and self.owners.get(actor) is viewer
+        is_owner = viewer is not None and self.owners.get(actor) is viewer.player
         return self._states[actor] if is_owner else public_state(self._states[actor])
 
 
@@ -76,7 +77,8 @@ class Audience:
         message = {
             "type": "welcome",
             "actor": seat.actor,
-            "resume": None,
+            "resume": seat.player.token(seat.generation),
+            "ack": seat.player.received if seat.player.received >= 0 else None,
             "tick": room.tick,
             "tick_rate": room.game.tick_rate,
             "game": game,
@@ -112,14 +114,18 @@ class Audience:
                 self._build_own(seat, report, public, snapshot)
         self._states.clear()
 
-    def send(self) -> None:
+    def send(self) -> int:
+        """Returns the bytes written."""
         shared = self._shared
+        sent = len(shared) * len(self.seats)
         for seat in self.seats:
             if seat.own_frame:
                 seat.write(seat.own_frame)
+                sent += len(seat.own_frame) - len(shared)
                 seat.own_frame = b""
             elif shared:
                 seat.write(shared)
+        return sent
 
     def _build_own(self, seat: Seat, report: TickReport, events: list[bytes], snapshot: bool) -> None:
         # A client that is behind gains nothing from another snapshot.

@@ -8,25 +8,33 @@ import asyncio
 import socket
 from typing import Any, Final
 
+from uvicorn.protocols.http.h11_impl import H11Protocol
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 from websockets.frames import Frame, Opcode
 
-from castline.host.link import Throttle
 from castline.host.session import Session
 from castline.protocol import limits
 from castline.protocol.messages import SERVICE_RESTART
 
+HttpProtocol = H11Protocol  # unlike httptools, it bounds the size of a request's headers
 EXTENSION: Final = "castline.direct"
 
 # A flood is parsed this many bytes at a time, with the throttle asked in between.
 _SLICE: Final = 1024
 
 
+def request_marker(protocol: object) -> object:
+    """While an HTTP connection waits for a request's headers, a value that stays the same; otherwise None."""
+    if not isinstance(protocol, HttpProtocol):
+        return None
+    cycle = protocol.cycle
+    return "first" if cycle is None else cycle if cycle.response_complete else None
+
+
 class DirectSocket(WebSocketsSansIOProtocol):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self._session: Session | None = None
-        self._throttle = Throttle(self.loop.time)
         self._deadline: asyncio.TimerHandle | None = None
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
@@ -51,22 +59,22 @@ class DirectSocket(WebSocketsSansIOProtocol):
         self._flush()
         return True
 
-    def close(self, code: int) -> None:
+    def close(self, code: int, cause: str) -> None:
         if not self.close_sent:
             # The parser runs ahead of the session, and may have closed already over a later frame.
             if self.conn.close_sent is None:
                 self.conn.send_close(code)
-            self._linger()
+            self._linger(cause)
 
-    def abort(self) -> None:
-        self._end_session()
+    def abort(self, cause: str) -> None:
+        self._end_session(cause)
         self.transport.abort()
 
     def shutdown(self) -> None:
         if self._session is None:
             super().shutdown()
         else:
-            self.close(SERVICE_RESTART)
+            self.close(SERVICE_RESTART, "restarting")
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._end_session()
@@ -94,7 +102,7 @@ class DirectSocket(WebSocketsSansIOProtocol):
                     self._handle(session, frame)
             if self.conn.parser_exc is not None and not self.close_sent:
                 self._linger()
-            if (wait := self._throttle.spend(len(frames))) and not self.close_sent:
+            if (wait := session.throttle.spend(len(frames))) and not self.close_sent:
                 self.transport.pause_reading()
                 self.loop.call_later(wait, self._read_on, session, data, start)
                 return False
@@ -125,9 +133,9 @@ class DirectSocket(WebSocketsSansIOProtocol):
     def _flush(self) -> None:
         self.write(b"".join(self.conn.data_to_send()))
 
-    def _linger(self) -> None:
+    def _linger(self, cause: str | None = None) -> None:
         """Sends the close frame and keeps reading, since closing over unread bytes would reset the link and lose it."""
-        self._end_session()
+        self._end_session(cause)
         self._flush()
         if self.conn.parser_exc is not None and self.transport.can_write_eof():
             self.transport.write_eof()
@@ -140,7 +148,8 @@ class DirectSocket(WebSocketsSansIOProtocol):
         if self.conn.close_rcvd is not None:
             self.transport.close()
 
-    def _end_session(self) -> None:
+    def _end_session(self, cause: str | None = None) -> None:
         if self._session is not None:
             self.close_sent = True
-            self._session.dropped()
+            goodbye = self.conn.close_sent  # ours, or the echo of the client's
+            self._session.dropped(goodbye.code if goodbye else None, cause)

@@ -1,20 +1,27 @@
-"""What stands before every admin route: the token, then the size of the body."""
+"""What stands before every admin route: the token, then the size of the body. It keeps the record of writes."""
 
 import hmac
+import logging
 from collections.abc import Callable, Coroutine
 from typing import Any
+from urllib.parse import quote
 
 from fastapi import Request, Response
+from fastapi.exceptions import RequestValidationError
 from fastapi.routing import APIRoute
+from starlette.exceptions import HTTPException
 from starlette.types import Message
 
-from castline.protocol import limits
+from castline.host.problems import status_of
 from castline.protocol.errors import Refusal
 
+audit = logging.getLogger("castline.audit")
+
+_LOGGED_BYTES = 2000
 _Handler = Callable[[Request], Coroutine[Any, Any, Response]]
 
 
-def guarded_route(admin_token: str) -> type[APIRoute]:
+def guarded_route(admin_token: str, most_bytes: int) -> type[APIRoute]:
     """A dependency would not do: FastAPI reads and parses the body before it runs one."""
 
     class GuardedRoute(APIRoute):
@@ -23,11 +30,36 @@ def guarded_route(admin_token: str) -> type[APIRoute]:
 
             async def guarded(request: Request) -> Response:
                 _check_token(request, admin_token)
-                return await handle(_as_json(request, await _bounded_body(request)))
+                body, status = await _bounded_body(request, most_bytes), 500
+                try:
+                    response = await handle(_as_json(request, body))
+                except Refusal as refusal:
+                    status = status_of(refusal.error)
+                    raise
+                except (RequestValidationError, HTTPException):
+                    status = 422
+                    raise
+                else:
+                    status = response.status_code
+                    return response
+                finally:
+                    if request.method != "GET":
+                        _record(request, body, status)
 
             return guarded
 
     return GuardedRoute
+
+
+def _record(request: Request, body: bytes, status: int) -> None:
+    fields = {
+        "method": request.method,
+        "path": quote(request.scope["path"]),
+        "status": status,
+        "address": request.client.host if request.client else None,
+        "body": body[:_LOGGED_BYTES].decode(errors="replace"),
+    }
+    audit.info("%s %s %d", request.method, fields["path"], status, extra=fields)
 
 
 def _check_token(request: Request, admin_token: str) -> None:
@@ -36,12 +68,12 @@ def _check_token(request: Request, admin_token: str) -> None:
         raise Refusal("unauthorized", "send the admin token as 'Authorization: Bearer TOKEN'")
 
 
-async def _bounded_body(request: Request) -> bytes:
+async def _bounded_body(request: Request, most_bytes: int) -> bytes:
     body = bytearray()
     while (message := await request.receive())["type"] == "http.request":
         body += message.get("body", b"")
-        if len(body) > limits.BODY_BYTES:
-            raise Refusal("too_large", f"the body is over the limit of {limits.BODY_BYTES:,} bytes")
+        if len(body) > most_bytes:
+            raise Refusal("too_large", f"the body is over the limit of {most_bytes:,} bytes")
         if not message.get("more_body"):
             return bytes(body)
     raise Refusal("invalid", "the connection closed before the body ended")

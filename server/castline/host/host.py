@@ -3,92 +3,160 @@
 import logging
 import re
 import secrets
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from castline.game.callbacks import Overrun
 from castline.game.problems import quote
 from castline.game.specs import Game
+from castline.host.journal.batch import Match
+from castline.host.journal.journal import Journal
 from castline.host.loop import Job, TickLoop
+from castline.host.metrics import Metrics
+from castline.host.recovery import recover
 from castline.host.results import Results
-from castline.host.room import HostedRoom
+from castline.host.room import HostedRoom, Services
 from castline.host.served import ServedGame
+from castline.host.tickets import Tickets
 from castline.host.watchdog import Watchdog
 from castline.host.webhook import Webhook
 from castline.protocol import limits
 from castline.protocol.commands import ID_PATTERN, ID_RULE
 from castline.protocol.errors import Refusal
+from castline.protocol.limits import ServerLimits
 from castline.protocol.messages import NORMAL_CLOSE, SERVER_FAULT, SERVICE_RESTART
+from castline.sim.room import Room
 
 log = logging.getLogger("castline")
 
 
+def _restarting() -> Refusal:
+    return Refusal("restarting", "the server is stopping; its rooms will be back when it starts")
+
+
 class Host:
     def __init__(
-        self, game: Game, *, allow_guests: bool, loop: TickLoop | None = None, webhook: Webhook | None = None
+        self,
+        game: Game,
+        *,
+        allow_guests: bool,
+        ticket_secrets: Sequence[str] = (),
+        server_limits: ServerLimits = limits.DEFAULTS,
+        journal: Journal | None = None,
+        webhook: Webhook | None = None,
+        loop: TickLoop | None = None,
     ) -> None:
+        """Raises ValueError for a weak secret."""
         self.served = ServedGame(game)
         self.allow_guests = allow_guests
+        self.tickets = Tickets(ticket_secrets)
+        self.limits = server_limits
+        self.journal = journal or Journal(None, server_limits)
         self.loop = loop or TickLoop()
+        self.metrics = Metrics()
         self.rooms: dict[str, HostedRoom] = {}
-        self.results = Results(webhook)
+        self.results = Results(self.journal, webhook)
+        self.is_draining = False
+        self._services = Services(server_limits, self.journal, self.metrics)
         self._jobs: dict[str, Job] = {}
         self._watchdog = Watchdog()
         self._is_started = False
+        self._is_stopped = False
+        self.loop.every(limits.COMMITS_PER_SECOND, self.journal.beat)
+        self.loop.every(limits.COMMITS_PER_SECOND, self.results.sweep)
+
+    # The process
 
     def start(self) -> None:
-        if not self._is_started:
-            self._is_started = True
-            self.loop.start()
-            self._watch_code()
+        if self._is_started:
+            return
+        self._is_started = True
+        self._watch_code()
+        for room in recover(self._services, self.served, self._watchdog.run):
+            self._add(room)
+        self.results.start()
+        self.loop.start()
 
     def stop(self) -> None:
-        for room in list(self.rooms.values()):
-            self.close(room, code=SERVICE_RESTART)
-        self._is_started = False
+        """Saves every room for the next start; with no journal, closes them."""
+        if self._is_stopped:
+            return
+        self._is_stopped = self.is_draining = True
         self.loop.stop()
+        refusal = _restarting()
+        for room in list(self.rooms.values()):
+            if room.recorder is None:
+                self.close(room, code=SERVICE_RESTART)
+                continue
+            room.refuse_waiting(refusal)
+            # A last tick, so that no command that was taken in is lost, and no player is saved halfway through joining.
+            self._run(room, room.tick)
+            self._send(room)
+            if self.rooms.get(room.name) is room:
+                self._survives(room, room.snapshot)
         self._watchdog.stop()
         self.results.stop()
+        is_stored = self.journal.close()
+        for room in self.rooms.values():
+            room.seating.dismiss_all(refusal, SERVICE_RESTART)
+        if not is_stored:
+            log.error("the rooms could not be saved; they will come back as they were at the last commit")
+        elif self.rooms:
+            log.info("%d rooms saved", len(self.rooms))
+        self.rooms = {}
 
-    def restart(self, game: Game) -> None:
-        """For development: every room starts over with this game, and keeps its clients."""
+    def check_ready(self) -> None:
+        """Raises the reason why it would open no room."""
+        if self.is_draining:
+            raise Refusal("draining", "the server is stopping, and opens no more rooms")
+        self.journal.check()
+
+    def replace_game(self, game: Game) -> None:
+        """For new rooms."""
         self.served = ServedGame(game)
         self._watch_code()
+
+    def restart_rooms(self) -> None:
+        """For development: every room starts over with the current game, and keeps its players."""
         for room in list(self.rooms.values()):
             self._finish_scripts(room)
+            self.results.close(room)
             self.loop.cancel(self._jobs[room.name])
-            room.restart(self.served)
-            room.is_done = False
-            self._schedule(room)
+            room.restart(self.served, *self._new_match(room.name, room.row.seed))
+            self._add(room)
+
+    # Rooms
 
     def find(self, name: str) -> HostedRoom:
         room = self.rooms.get(name)
+        if self._is_stopped:
+            raise _restarting()
         if room is None:
             raise Refusal("unknown_room", f"there is no room {quote(name)}")
         return room
 
     def open(
-        self,
-        name: str | None,
-        seed: int | None = None,
-        max_players: int = limits.DEFAULT_PLAYERS,
-        *,
-        made_by_guest: bool = False,
+        self, name: str | None, seed: int | None = None, max_players: int | None = None, *, made_by_guest: bool = False
     ) -> HostedRoom:
         name = secrets.token_hex(8) if name is None else name
         if not re.fullmatch(ID_PATTERN, name):
             raise Refusal("invalid", f"a room's name is {ID_RULE}")
         if name in self.rooms:
             raise Refusal("room_exists", f"there is already a room {name!r}")
-        if len(self.rooms) >= limits.ROOMS:
-            raise Refusal("server_full", f"the server is at its limit of {limits.ROOMS:,} rooms")
-        seed = secrets.randbits(32) if seed is None else seed
-        room = self.rooms[name] = HostedRoom(name, self.served, seed, max_players, made_by_guest)
-        self._schedule(room)
-        log.info("room %s opened", name)
+        self.check_ready()
+        if len(self.rooms) >= self.limits.max_rooms:
+            raise Refusal("server_full", f"the server is at its limit of {self.limits.max_rooms:,} rooms")
+        if self.rooms and self.loop.load > self.limits.max_load:
+            raise Refusal("overloaded", "the server is too busy for another room; try again later")
+        row, sim = self._new_match(name, secrets.randbits(32) if seed is None else seed)
+        room = HostedRoom(self._services, self.served, row, sim, max_players or self.limits.max_players, made_by_guest)
+        room.enrol()
+        self._add(room)
+        log.info("room %s opened", name, extra={"room": name, "match": row.match})
         if not made_by_guest:  # a guest's join is part of tick 0
             self._run(room, room.tick)
-            self._run(room, room.send)
+            self._send(room)
         return room
 
     def close(self, room: HostedRoom, refusal: Refusal | None = None, code: int = NORMAL_CLOSE) -> None:
@@ -96,37 +164,49 @@ class Host:
         self.loop.cancel(self._jobs.pop(room.name))
         if code != SERVER_FAULT:
             self._finish_scripts(room)
-        if (result := room.room.match.result) is not None:
-            self.results.add({"room": room.name, "match": room.match, "game": room.room.game.name, **result})
-        why = "was closed" if result is None else "has played its match to the end"
-        room.close(refusal or Refusal("room_closed", f"the room {room.name!r} {why}"), code)
-        log.info("room %s closed", room.name)
+        self.results.close(room)
+        has_ended = room.room.match.result is not None
+        why = "has played its match to the end" if has_ended else "was closed"
+        refusal = refusal or Refusal("room_closed", f"the room {room.name!r} {why}")
+        room.refuse_waiting(refusal)
+        room.seating.dismiss_all(refusal, code)
+        cause = "failed" if code == SERVER_FAULT else "ended" if has_ended else "closed"
+        self.metrics.rooms_closed[cause] += 1
+        log.info("room %s %s", room.name, cause, extra={"room": room.name, "match": room.row.match})
+
+    def _new_match(self, name: str, seed: int) -> tuple[Match, Room]:
+        most = self.limits.max_actors
+        row = Match(secrets.token_hex(12), name, self.served.digest, seed, most, time.time())
+        return row, Room(self.served.game, seed, max_actors=most)
 
     def _watch_code(self) -> None:
         if self._is_started and self.served.game.code.sources:
             self._watchdog.start()
 
-    def _schedule(self, room: HostedRoom) -> None:
-        tick, send = partial(self._run, room, room.tick), partial(self._run, room, room.send)
-        self._jobs[room.name] = self.loop.every(room.room.game.tick_rate, tick, send)
+    def _add(self, room: HostedRoom) -> None:
+        self.rooms[room.name] = room
+        self._jobs[room.name] = self.loop.every(
+            room.room.game.tick_rate, partial(self._run, room, room.tick), partial(self._send, room)
+        )
 
     def _finish_scripts(self, room: HostedRoom) -> None:
         if not self._survives(room, room.finish_scripts):
             self._survives(room, room.room.abandon)
 
+    def _send(self, room: HostedRoom) -> None:
+        self._run(room, room.send)
+        if room.is_done and self.rooms.get(room.name) is room:
+            self.close(room)
+
     def _run(self, room: HostedRoom, stage: Callable[[], None]) -> None:
-        if self.rooms.get(room.name) is not room:
-            return
-        if not self._survives(room, stage):
+        if self.rooms.get(room.name) is room and not self._survives(room, stage):
             self._survives(room, room.room.abandon)
             self.close(room, Refusal("room_failed", "the room failed and was closed; see the log"), SERVER_FAULT)
-        elif room.is_done and stage == room.send:
-            self.close(room)
 
     def _survives(self, room: HostedRoom, stage: Callable[[], None]) -> bool:
         try:
             self._watchdog.run(stage)
         except (Exception, Overrun):
-            log.exception("room %s failed on tick %d", room.name, room.room.tick)
+            log.exception("room %s failed on tick %d", room.name, room.room.tick, extra={"room": room.name})
             return False
         return True

@@ -21,9 +21,9 @@ class Link(Protocol):
     def ping(self) -> bool:
         """False where the link cannot, and silence therefore says nothing."""
 
-    def close(self, code: int) -> None: ...
+    def close(self, code: int, cause: str) -> None: ...
 
-    def abort(self) -> None: ...
+    def abort(self, cause: str) -> None: ...
 
 
 def frame(payload: bytes, is_binary: bool) -> bytes:
@@ -44,14 +44,15 @@ def unframe(data: bytes) -> bytes | str:
 class Throttle:
     """Paces a client that floods. It is read more slowly, so it loses nothing and nobody else loses a tick."""
 
-    __slots__ = ("_clock", "_paid_until")
+    __slots__ = ("_clock", "_rate", "_paid_until")
 
-    def __init__(self, clock: Callable[[], float]) -> None:
+    def __init__(self, clock: Callable[[], float], rate: float) -> None:
+        self._rate = rate
         self._clock = clock
         self._paid_until = 0.0
 
     def spend(self, messages: int) -> float:
         """How long to wait before reading more."""
         now = self._clock()
-        self._paid_until = max(self._paid_until, now) + messages / limits.MESSAGES_PER_SECOND
-        return max(0.0, self._paid_until - now - limits.MESSAGE_BURST / limits.MESSAGES_PER_SECOND)
+        self._paid_until = max(self._paid_until, now) + messages / self._rate
+        return max(0.0, self._paid_until - now - max(limits.MESSAGE_BURST_SECONDS, 2 / self._rate))

@@ -7,9 +7,10 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import count
-from math import ceil, inf
+from math import ceil, exp, inf
 from typing import Final
 
+from castline.host.metrics import Histogram
 from castline.protocol import limits
 
 log = logging.getLogger("castline")
@@ -18,6 +19,7 @@ log = logging.getLogger("castline")
 _LANES: Final = 8
 # Timers have a grain of a millisecond and may ring that much early.
 _SLACK: Final = 0.001
+_LOAD_SECONDS: Final = 2
 
 
 @dataclass(slots=True, eq=False)
@@ -40,6 +42,18 @@ class TickLoop:
         self._order = count()
         self._lane_sizes = [0] * _LANES
         self._timer: asyncio.TimerHandle | None = None
+        self.durations = Histogram()  # of the jobs that have an output, which are the rooms
+        self.lateness = Histogram()
+        self._busy = 0.0  # seconds of work, fading
+        self._busy_at = self._origin
+
+    @property
+    def load(self) -> float:
+        """The share of the last seconds that went on jobs."""
+        return self._faded(self.clock()) / _LOAD_SECONDS
+
+    def _faded(self, now: float) -> float:
+        return self._busy * exp((self._busy_at - now) / _LOAD_SECONDS)
 
     def every(self, rate: int, work: Callable[[], None], output: Callable[[], None] | None = None) -> Job:
         """Jobs that are due together all work, then all output: system calls in between would cool the caches."""
@@ -62,6 +76,7 @@ class TickLoop:
         now, heap, due = self.clock(), self._heap, []
         while heap and heap[0][0] <= now + _SLACK:
             due.append(heapq.heappop(heap))
+        began = now
         for deadline, _, job in due:
             if job.is_cancelled:
                 continue
@@ -71,9 +86,17 @@ class TickLoop:
                 job.beat += 1
                 self._push(job)
             _shielded(job.work)
+            ended = self.clock()
+            if job.output is not None:
+                self.lateness.observe(max(0.0, began - deadline))
+                self.durations.observe(ended - began)
+            began = ended
         for _, _, job in due:
             if job.output is not None and not job.is_cancelled:
                 _shielded(job.output)
+        ended = self.clock()
+        # Capped, so that being frozen in the middle of a job does not read as load.
+        self._busy, self._busy_at = self._faded(ended) + min(ended - now, limits.STEP_SECONDS), ended
         return heap[0][0] if heap else inf
 
     def start(self, delay: float = 0.0) -> None:

@@ -9,6 +9,7 @@ from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 
+from castline.host.metrics import Metrics
 from castline.protocol.commands import invalid
 from castline.protocol.errors import Refusal
 
@@ -20,11 +21,18 @@ _STATUSES: Final = {
     "skeleton_mismatch": 409,
     "room_full": 409,
     "not_ended": 409,
+    "no_ticket_secret": 409,
     "too_large": 413,
     "room_closed": 503,
     "server_full": 503,
+    "overloaded": 503,
+    "draining": 503,
+    "restarting": 503,
+    "journal_down": 503,
     "room_failed": 504,
+    "not_stored": 504,
 }
+_HEADERS: Final = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "1"}}
 
 
 class Problem(BaseModel):
@@ -39,11 +47,13 @@ def status_of(error: str) -> int:
     return _STATUSES.get(error, 404 if error.startswith("unknown_") else 409 if error.endswith("_exists") else 422)
 
 
-def answer_with_problems(app: FastAPI) -> None:
+def answer_with_problems(app: FastAPI, metrics: Metrics) -> None:
     @app.exception_handler(Refusal)
     async def refused(request: Request, refusal: Refusal) -> Response:
-        headers = {"WWW-Authenticate": "Bearer"} if refusal.error == "unauthorized" else None
-        return _response(refusal, status_of(refusal.error), headers)
+        status = status_of(refusal.error)
+        if not request.url.path.endswith("/readyz"):
+            metrics.refusals[refusal.error] += 1
+        return _response(refusal, status, _HEADERS.get(status))
 
     @app.exception_handler(RequestValidationError)
     async def wrong_request(request: Request, error: RequestValidationError) -> Response:

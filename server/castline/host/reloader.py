@@ -1,20 +1,41 @@
-"""`serve --reload`: starts every room over when the game or its code is edited."""
+"""Takes up a changed game without a restart."""
 
+import asyncio
 import logging
 from contextlib import suppress
 from pathlib import Path
 from typing import Final
 
 from castline.game.loading import load_game
-from castline.game.problems import FileError
+from castline.game.problems import FileError, Problem
 from castline.host.host import Host
+from castline.protocol.errors import Refusal
 
 log = logging.getLogger("castline")
 
 _LOOKS_PER_SECOND: Final = 4
 
 
+async def reload_game(host: Host, path: Path | None) -> list[str]:
+    """For new rooms, and with the Python that is running. Returns the warnings."""
+    if path is None:
+        raise Refusal("invalid", "this server has no game file to load again")
+    running = host.served.game
+    try:
+        loaded = await asyncio.to_thread(load_game, path, running.code)
+        if loaded.game.source.get("code") != running.source.get("code"):
+            raise FileError([Problem(str(path), None, "names other code, and changed Python needs a restart")])
+    except FileError as error:
+        log.error("the changed game is wrong, so the old one stays:\n%s", error)
+        raise Refusal("invalid_game", str(error)) from None
+    host.replace_game(loaded.game)
+    log.info("new rooms get the game that was just loaded from %s, %s", path, host.served.digest[:12])
+    return list(map(str, loaded.warnings))
+
+
 class Reloader:
+    """`serve --reload`: starts every room over when the game or its code is edited."""
+
     def __init__(self, host: Host, path: Path) -> None:
         self._host = host
         self._path = path
@@ -34,6 +55,8 @@ class Reloader:
         return stamps
 
     def _look(self) -> None:
+        if any(room.served is not self._host.served for room in self._host.rooms.values()):
+            self._host.restart_rooms()  # they were recovered, from before an edit
         before, self._seen = self._seen, self._stamps()
         if self._seen != before or self._seen == self._loaded:  # an editor may be halfway through saving
             return
@@ -47,7 +70,8 @@ class Reloader:
             for warning in loaded.warnings:
                 log.warning("%s", warning)
             self._files, self._is_broken = {self._path, *loaded.game.code.sources}, False
-            self._host.restart(loaded.game)
+            self._host.replace_game(loaded.game)
+            self._host.restart_rooms()
             log.info("reloaded %s", self._path)
         # What was saved during the load must still count as new.
         self._loaded = {file: self._seen.get(file, stamp) for file, stamp in self._stamps().items()}

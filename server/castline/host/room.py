@@ -1,199 +1,232 @@
-"""A room on the clock: its seats, and the commands that wait for its next tick."""
+"""A room on the clock: the commands that wait for its next tick, and who hears what came of them."""
 
 import asyncio
 import logging
-import secrets
-from collections.abc import Mapping
-from itertools import count
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from typing import Any
 
-from castline.host.audience import Audience, TickReport
-from castline.host.link import Link
-from castline.host.seat import Seat, error_message
+from castline.host.audience import TickReport
+from castline.host.journal.batch import Match
+from castline.host.journal.journal import Journal
+from castline.host.journal.recorder import Recorder
+from castline.host.metrics import Metrics
+from castline.host.roster import Player, Roster
+from castline.host.seat import error_message
+from castline.host.seating import Seating
 from castline.host.served import ServedGame
 from castline.protocol import limits
-from castline.protocol.codecs import Codec
 from castline.protocol.errors import Refusal
 from castline.protocol.events import Event
-from castline.protocol.messages import REFUSED, Join
+from castline.protocol.limits import ServerLimits
 from castline.sim.room import Room
+from castline.sim.saving import save
 
 log = logging.getLogger("castline")
 
+# Called within the tick, so that what it stores is committed along with that tick.
+OnTick = Callable[[int], None]
+
+
+@dataclass(frozen=True, slots=True)
+class Services:
+    """What a host lends to each of its rooms."""
+
+    limits: ServerLimits
+    journal: Journal
+    metrics: Metrics
+
 
 class HostedRoom:
-    def __init__(self, name: str, served: ServedGame, seed: int, max_players: int, made_by_guest: bool) -> None:
-        self.name = name
-        self.match = secrets.token_hex(12)  # a name may be used again, and this never is
-        self.served = served
-        self.room = Room(served.game, seed)
+    def __init__(
+        self, services: Services, served: ServedGame, row: Match, room: Room, max_players: int, made_by_guest: bool
+    ) -> None:
+        self.services = services
+        self.name = row.room
         self.max_players = max_players
-        self.seats: list[Seat] = []
-        self.is_done = False
+        self.roster = Roster()
+        self.seating = Seating(self, self.roster)
         self._made_by_guest = made_by_guest
-        self._last_occupied = 0
-        self._owners: dict[str, Seat] = {}
-        self._audiences: dict[Codec, Audience] = {}
-        self._guest_numbers = count(1)
-        self._joining: list[Seat] = []
-        self._leaving: list[tuple[int, Seat]] = []  # each with the tick after which its actor goes
+        self._answers: list[tuple[int | None, asyncio.Future[int], OnTick | None]] = []
+        self._after_tick: list[Callable[[], None]] = []
+        self._take_on(served, row, room)
+
+    def _take_on(self, served: ServedGame, row: Match, room: Room) -> None:
+        journal = self.services.journal
+        self.served = served
+        self.row = row
+        self.room = room
+        self.recorder = Recorder(journal, row, room) if journal.folder else None
+        self.is_done = False
+        self._last_occupied = room.tick
         self._commands: list[Mapping[str, Any]] = []
-        # Who hears of a command's failure, by the command's index.
-        self._senders: dict[int, tuple[Seat, int | None]] = {}
-        self._answers: dict[int, asyncio.Future[int]] = {}
+        self._senders: dict[int, tuple[Player, int | None]] = {}  # by the command's index
         self._warned: set[str] = set()
-        self._report = TickReport(self.room, [], self._owners)
+        self._report = TickReport(room, [], self.seating.owners)
 
-    @property
-    def players(self) -> int:
-        return sum(seat.actor is not None for seat in self.seats)
+    # Beginning
 
-    def join(self, link: Link, codec: Codec, join: Join) -> Seat:
-        """The seat is welcomed at the end of the next tick."""
-        if join.get("spectate"):
-            if len(self.seats) - self.players >= limits.SPECTATORS:
-                raise Refusal("room_full", f"the room is at its limit of {limits.SPECTATORS} spectators")
-            seat = Seat(link, codec, None, join)
-        else:
-            if self.players >= self.max_players:
-                raise Refusal("room_full", f"the room has its {self.max_players} players; try another, or spectate")
-            seat = Seat(link, codec, self._unused_actor_id(), join)
-        self.seats.append(seat)
-        self._seat(seat)
-        return seat
+    def enrol(self) -> None:
+        """Puts it in the journal."""
+        journal = self.services.journal
+        journal.pending.games[self.served.digest] = self.served.stored
+        journal.pending.matches[self.row.match] = self.row
+        if self.recorder is not None:
+            journal.recorders[self.row.match] = self.recorder
+            self.snapshot()
 
-    def restart(self, served: ServedGame) -> None:
-        """Begins a new match of another game, with the same clients."""
-        self._answer_all(Refusal("room_closed", "the game was reloaded"))
-        self.served, self.room, self.match = served, Room(served.game, self.room.seed), secrets.token_hex(12)
-        self._owners, self._audiences, self._joining, self._leaving = {}, {}, [], []
-        self._commands, self._senders, self._last_occupied = [], {}, 0
-        for seat in self.seats:
-            seat.paces = {}
-            self._seat(seat)
+    def take_up(self) -> None:
+        """After recovery, when all of its players have dropped."""
+        for player in self.roster.players.values():
+            actor = self.room.actors.get(player.actor or "")
+            if actor is not None and actor.player == player.id:
+                self.seating.owners[actor.id] = player
+            player.received = -1 if player.seq is None else player.seq
+            self.seating.release_inputs(player)
+            self.seating.keep(player, player.is_leaving)
+        self._last_occupied = self.room.tick
+        self.enrol()
 
-    def _seat(self, seat: Seat) -> None:
-        if seat.actor is not None:
-            self._owners[seat.actor] = seat
-            self.play(seat, {"do": "join", "name": seat.join.get("name")}, None)
-        self._joining.append(seat)
+    def restart(self, served: ServedGame, row: Match, room: Room) -> None:
+        """Begins a new match of another game, with the same players."""
+        self.refuse_waiting(Refusal("room_closed", "the game was reloaded"))
+        self._take_on(served, row, room)
+        seating = self.seating
+        seating.owners.clear()
+        seating.audiences, seating.joining = {}, seating.seats
+        self.enrol()
+        for player in self.roster.players.values():
+            player.paces = {}
+            seating.arrive(player)
 
-    def leave(self, seat: Seat) -> None:
-        """Its keys are let go on one tick, where others can see it, and its actor goes on the next."""
-        seat.has_left = True
-        self.seats.remove(seat)
-        if seat in self._joining:
-            self._joining.remove(seat)
-        else:
-            audience = self._audiences[seat.codec]
-            audience.seats.remove(seat)
-            if not audience.seats:
-                del self._audiences[seat.codec]
-        self.release_inputs(seat)
-        if seat.actor is not None:
-            self._leaving.append((self.room.tick + 1, seat))
+    # Commands
 
-    def owns_actor(self, seat: Seat) -> bool:
-        return seat.actor is not None and self._owners.get(seat.actor) is seat
-
-    def play(self, seat: Seat, command: dict[str, Any], seq: int | None) -> None:
-        command["actor"] = seat.actor
-        self._senders[len(self._commands)] = seat, seq
+    def play(self, player: Player, command: dict[str, Any], seq: int | None) -> None:
+        command["actor"] = player.actor
+        self._senders[len(self._commands)] = player, seq
         self._commands.append(command)
 
-    def release_inputs(self, seat: Seat) -> None:
-        if self.owns_actor(seat):
-            self._commands.append({"do": "release_inputs", "actor": seat.actor})
-
-    def submit(self, command: Mapping[str, Any]) -> asyncio.Future[int]:
-        """An admin's command. The answer is the tick that ran it, or its Refusal."""
-        answer = self._answers[len(self._commands)] = asyncio.get_running_loop().create_future()
+    def order(self, command: Mapping[str, Any]) -> None:
         self._commands.append(command)
+
+    def submit(self, command: Mapping[str, Any] | None, on_tick: OnTick | None = None) -> asyncio.Future[int]:
+        """An admin's command, or with None just a wait. The answer is the tick that ran it, or its Refusal."""
+        answer: asyncio.Future[int] = asyncio.get_running_loop().create_future()
+        self._answers.append((None if command is None else len(self._commands), answer, on_tick))
+        if command is not None:
+            self._commands.append(command)
         return answer
 
+    def after_tick(self, work: Callable[[], None]) -> None:
+        self._after_tick.append(work)
+
+    def spawning(self) -> list[object]:
+        return [command.get("actor") for command in self._commands if command["do"] in ("spawn", "join")]
+
+    def refuse_waiting(self, refusal: Refusal) -> None:
+        answers, self._answers = self._answers, []
+        for _, answer, _ in answers:
+            if not answer.done():
+                answer.set_exception(refusal)
+
+    # A tick
+
     def tick(self) -> None:
-        if self._leaving:
-            self._despawn_leavers()
-        events = self.room.step(self._commands)
-        if self.seats:
-            self._last_occupied = self.room.tick
+        room, roster = self.room, self.roster
+        if roster.next_departure <= room.tick:
+            self.seating.see_off()
+        commands, self._commands = self._commands, []
+        events = room.step(commands)
+        if roster.players:
+            self._last_occupied = room.tick
         elif self._made_by_guest:
-            empty_for = self.room.tick - self._last_occupied
-            self.is_done = empty_for >= limits.EMPTY_ROOM_SECONDS * self.room.game.tick_rate
-        self._publish(events)
+            self.is_done = room.tick - self._last_occupied >= limits.EMPTY_ROOM_SECONDS * room.game.tick_rate
+        self._publish(commands, events)
+
+    def send(self) -> None:
+        """Follows `tick` before any socket is read."""
+        seating = self.seating
+        for audience in seating.audiences.values():
+            self.services.metrics.sent_bytes += audience.send()
+        if seating.joining:
+            joining = seating.joining.copy()
+            seating.welcome(self._report)
+            self.services.metrics.sent_bytes += sum(seat.welcome_size for seat in joining)
+        if self.room.match.is_over:
+            self.is_done = True
 
     def finish_scripts(self) -> None:
         """A last tick, where scripts are running. Commands that wait are not run."""
         if self.room.scripts.running:
-            self._answer_all(Refusal("room_closed", f"the room {self.name!r} was closed"))
-            self._publish(self.room.close())
+            self.refuse_waiting(Refusal("room_closed", f"the room {self.name!r} was closed"))
+            self._commands, self._senders = [], {}
+            self._publish(closing := [{"do": "close"}], self.room.step(closing))
             self.send()
 
-    def _publish(self, events: list[Event]) -> None:
+    def snapshot(self) -> None:
+        if self.recorder is not None:
+            settings = {"max_players": self.max_players, "made_by_guest": self._made_by_guest}
+            saved = {"row": self.row, "settings": settings, "code": self.served.code_digest}
+            self.recorder.snapshot({**saved, "roster": self.roster.save(), "room": save(self.room)})
+
+    def _publish(self, commands: list[Any], events: list[Event]) -> None:
+        room, roster, recorder = self.room, self.roster, self.recorder
+        senders, self._senders = self._senders, {}
+        seqs = []
+        for player, seq in senders.values():
+            player.is_arriving = False
+            if seq is not None:
+                player.seq = seq
+                seqs.append((player.number, seq))
+        failures: dict[int, Event] = {}
         for event in events:
             if "message" in event:
-                self._pass_on(event)
-        self._commands = []
-        self._senders.clear()
-        if self._answers:
-            self._answer_all(None)
-        self._report = TickReport(self.room, events, self._owners)
-        for audience in self._audiences.values():
+                self._pass_on(event, senders, failures)
+        if failures:
+            commands = [command for index, command in enumerate(commands) if index not in failures]
+            events = [event for event in events if event["event"] != "error"]
+        if room.played == room.tick or roster.changed:
+            changes = roster.take_changes() if roster.changed else []
+            if recorder is not None:
+                recorder.record(commands, events, seqs, changes)
+        if recorder is not None and recorder.due <= room.tick and recorder.take_turn():
+            self.snapshot()
+        self._report = TickReport(room, events, self.seating.owners)
+        for audience in self.seating.audiences.values():
             audience.build(self._report)
+        if self._answers:
+            self._answer(failures)
+        while self._after_tick:
+            self._after_tick.pop(0)()
 
-    def send(self) -> None:
-        """Follows `tick` before any socket is read."""
-        for audience in self._audiences.values():
-            audience.send()
-        while self._joining:
-            seat = self._joining[0]
-            if seat.codec not in self._audiences:
-                self._audiences[seat.codec] = Audience(seat.codec, self.room, self.served.indexes)
-            self._audiences[seat.codec].welcome(seat, self._report, self.served.description)
-            del self._joining[0]
-        if self.room.match.is_over:
-            self.is_done = True
-
-    def close(self, refusal: Refusal, code: int) -> None:
-        self._answer_all(refusal)
-        for seat in list(self.seats):
-            seat.dismiss(refusal, code)
-
-    def _unused_actor_id(self) -> str:
-        spawning = [command.get("actor") for command in self._commands if command["do"] in ("spawn", "join")]
-        ids = (f"guest-{number}" for number in self._guest_numbers)
-        return next(actor for actor in ids if actor not in self.room.actors and actor not in spawning)
-
-    def _despawn_leavers(self) -> None:
-        while self._leaving and self._leaving[0][0] <= self.room.tick:
-            _, seat = self._leaving.pop(0)
-            self._commands.append({"do": "leave", "actor": seat.actor})
-
-    def _pass_on(self, event: Event) -> None:
+    def _pass_on(self, event: Event, senders: dict[int, tuple[Player, int | None]], failures: dict[int, Event]) -> None:
         """A warning goes to the log, and an error to whoever gave the command."""
         if event["event"] == "warning":
             if (subject := event.get("callback") or event["message"]) not in self._warned:
                 self._warned.add(subject)
                 log.warning("room %s, tick %d: %s", self.name, event["tick"], event["message"])
             return
-        refusal = Refusal(event["error"], event["message"])
-        if (answer := self._answers.get(event["command"])) and not answer.done():
-            answer.set_exception(refusal)
-        elif sender := self._senders.get(event["command"]):
-            seat, seq = sender
-            if event["do"] != "join":
-                seat.send(error_message(refusal, seq))
-                return
-            del self._owners[event["actor"]]
-            if not seat.has_left:
-                seat.dismiss(refusal, REFUSED)
+        failures[event["command"]] = event
+        if event["command"] not in senders:
+            return
+        refusal, (player, seq) = Refusal(event["error"], event["message"]), senders[event["command"]]
+        self.services.metrics.refusals[refusal.error] += 1
+        if event["do"] == "join":
+            self.seating.owners.pop(event["actor"], None)
+            self.seating.expel(player, refusal)
+            self.roster.remove(player)
+        elif player.seat is not None:
+            player.seat.send(error_message(refusal, seq))
 
-    def _answer_all(self, refusal: Refusal | None) -> None:
-        for answer in self._answers.values():
+    def _answer(self, failures: dict[int, Event]) -> None:
+        answers, self._answers = self._answers, []
+        for index, answer, on_tick in answers:
+            failure = None if index is None else failures.get(index)
+            if failure is None and on_tick is not None:
+                on_tick(self.room.tick)
             if answer.done():
                 continue
-            if refusal is None:
+            if failure is None:
                 answer.set_result(self.room.tick)
             else:
-                answer.set_exception(refusal)
-        self._answers.clear()
+                answer.set_exception(Refusal(failure["error"], failure["message"]))

@@ -1,5 +1,9 @@
 """A game as the host serves it."""
 
+import json
+from hashlib import sha256
+from importlib.metadata import version
+
 from castline.game.description import describe
 from castline.game.specs import Game
 from castline.protocol.packing import index_names
@@ -12,3 +16,7 @@ class ServedGame:
         self.game = game
         self.description = describe(game)
         self.indexes = index_names(self.description["names"])
+        # With the description, a recording can be drawn where the game's code is not at hand.
+        self.stored = json.dumps({"game": game.source, "description": self.description})
+        self.digest = sha256(json.dumps(game.source).encode()).hexdigest()
+        self.code_digest = sha256(b"\0".join([version("castline").encode(), *game.code.sources.values()])).hexdigest()

@@ -3,18 +3,30 @@
 from typing import Any, Final
 
 from castline.game.problems import listing, quote
+from castline.host.door import Caller, Door
 from castline.host.host import Host
-from castline.host.link import Link
+from castline.host.link import Link, Throttle
 from castline.host.room import HostedRoom
-from castline.host.seat import Seat, error_message, send
+from castline.host.roster import Player
+from castline.host.seat import Seat, error_message, turn_away
 from castline.protocol import limits
 from castline.protocol.clock import EPSILON
 from castline.protocol.codecs import Codec
 from castline.protocol.errors import Refusal
-from castline.protocol.messages import PLAYER_COMMANDS, REFUSED, parse_join, parse_ping, parse_seq
+from castline.protocol.messages import (
+    FINAL_CLOSES,
+    PLAYER_COMMANDS,
+    REFUSED,
+    TRY_AGAIN_LATER,
+    parse_join,
+    parse_ping,
+    parse_seq,
+)
 
 # Silence is counted in sweeps, not seconds, so that a stalled server does not blame its clients.
 _SWEEPS_PER_SECOND: Final = 4
+_PASSING: Final = ("rate_limited", "too_many_connections", "restarting")
+_CAUSES: Final[dict[int | None, str]] = {1000: "left", 1001: "went_away", 1002: "bad_frame", 1009: "too_big"}
 
 
 class Sessions:
@@ -22,26 +34,37 @@ class Sessions:
 
     def __init__(self, host: Host) -> None:
         self.host = host
+        self.door = Door(host)
         self.open: dict[Session, None] = {}
         host.loop.every(_SWEEPS_PER_SECOND, self._sweep)
 
     def _sweep(self) -> None:
+        self.door.sweep()
         for session in list(self.open):
             session.sweep()
 
 
 class Session:
-    __slots__ = ("_sessions", "_room_name", "_link", "_codec", "_place", "_age", "_was_behind", "quiet")
+    __slots__ = (
+        "_sessions", "_metrics", "_room_name", "_link", "_codec", "_caller", "_refusal", "_is_resuming", "_place",
+        "_age", "_was_behind", "quiet", "throttle",
+    )  # fmt: skip
 
-    def __init__(self, sessions: Sessions, room_name: str, link: Link, codec: Codec) -> None:
+    def __init__(self, sessions: Sessions, room_name: str, link: Link, codec: Codec, who: Caller) -> None:
+        host = sessions.host
         self._sessions = sessions
+        self._metrics = host.metrics
         self._room_name = room_name
         self._link = link
         self._codec = codec
+        self._caller = who
+        self._refusal = sessions.door.connect(who)
+        self._is_resuming = False
         self._place: tuple[HostedRoom, Seat] | None = None
         self._age = 0
         self._was_behind = False
         self.quiet = 0  # sweeps since anything at all arrived
+        self.throttle = Throttle(host.loop.clock, host.limits.max_messages_per_second)
         sessions.open[self] = None
 
     @property
@@ -49,43 +72,62 @@ class Session:
         return self in self._sessions.open
 
     def receive(self, payload: bytes) -> None:
+        self._metrics.received_bytes += len(payload)
         if self._place is None:
             self._join(payload)
             return
         room, seat = self._place
-        seq = None
+        player, seq = seat.player, None
+        if not seat.is_confirmed and seat.is_welcomed:
+            seat.is_confirmed = True
+            room.roster.touch(player).oldest_good = seat.generation
         try:
             message = self._decode(payload)
             seq = parse_seq(message.get("seq"))
             if seq is not None:
                 seat.acknowledge(seq)
+                if seq <= seat.handled:
+                    raise Refusal(
+                        "duplicate", f"seq {seq} was handled before the resume; go on from {seat.handled + 1}"
+                    )
+                player.received = max(player.received, seq)
             if message["type"] == "ping":
                 seat.send({"type": "pong", "id": parse_ping(message).get("id"), "tick": room.room.tick})
             else:
-                room.play(seat, _command(room, seat, message), seq)
+                room.play(player, _command(room, player, message), seq)
         except Refusal as refusal:
+            self._metrics.refusals[refusal.error] += 1
             seat.send(error_message(refusal, seq))
 
-    def dropped(self) -> None:
-        self._sessions.open.pop(self, None)
+    def dropped(self, code: int | None = None, cause: str | None = None) -> None:
+        """`code` is that of the first close frame, from either side."""
+        if not self.is_open:
+            return
+        del self._sessions.open[self]
+        self._sessions.door.disconnect(self._caller)
+        self._metrics.closes[cause or _CAUSES.get(code, "lost")] += 1
         if self._place is not None:
             (room, seat), self._place = self._place, None
-            room.leave(seat)
+            room.seating.drop(seat, for_good=code in FINAL_CLOSES)
 
     def sweep(self) -> None:
         if self._place is None:
             self._age += 1
-            if self._age > limits.JOIN_SECONDS * _SWEEPS_PER_SECOND:
+            if self._refusal is not None and self._age >= limits.PENALTY_SECONDS * _SWEEPS_PER_SECOND:
+                self._refuse(self._refusal)
+            elif self._age > limits.JOIN_SECONDS * _SWEEPS_PER_SECOND:
                 self._refuse(Refusal("join_timeout", f"no join message came within {limits.JOIN_SECONDS} s"))
             return
         room, seat = self._place
         # Twice in a row, so that one large tick does not cost a healthy client its seat.
-        is_behind = self._link.backlog() > limits.BACKLOG_BYTES + seat.welcome_size
+        is_behind = self._link.backlog() > self._sessions.host.limits.max_backlog_bytes + seat.welcome_size
         self.quiet += 1
-        if (is_behind and self._was_behind) or self.quiet > limits.SILENCE_SECONDS * _SWEEPS_PER_SECOND:
-            self._link.abort()
+        if is_behind and self._was_behind:
+            self._link.abort("too_slow")
+        elif self.quiet > limits.SILENCE_SECONDS * _SWEEPS_PER_SECOND:
+            self._link.abort("silent")
         elif self.quiet == limits.RELEASE_SECONDS * _SWEEPS_PER_SECOND + 1:
-            room.release_inputs(seat)
+            room.seating.release_inputs(seat.player)
         elif self.quiet % (limits.PING_SECONDS * _SWEEPS_PER_SECOND) == 0 and not self._link.ping():
             self.quiet = 0
         self._was_behind = is_behind
@@ -97,53 +139,52 @@ class Session:
         return message
 
     def _join(self, payload: bytes) -> None:
-        host = self._sessions.host
         try:
             message = self._decode(payload)
             if message["type"] != "join":
                 raise Refusal("invalid", 'the first message must be {"type": "join"}')
             join = parse_join(message)
-            if join.get("ticket") is not None or join.get("resume") is not None:
-                raise Refusal("unauthorized", "this server takes no tickets or resume tokens; join as a guest")
-            if not host.allow_guests:
-                raise Refusal("unauthorized", "this server admits no guests")
-            room = host.rooms.get(self._room_name) or host.open(self._room_name, made_by_guest=True)
-            self._place = room, room.join(self._link, self._codec, join)
+            self._is_resuming = join.get("resume") is not None
+            if self._refusal is None:
+                self._place = self._sessions.door.admit(self._room_name, self._link, self._codec, join)
         except Refusal as refusal:
-            self._refuse(refusal)
+            if self._refusal is None:
+                self._refuse(refusal)
 
     def _refuse(self, refusal: Refusal) -> None:
-        send(self._link, self._codec, error_message(refusal))
-        self._link.close(REFUSED)
+        self._metrics.refusals[refusal.error] += 1
+        # 1008 is final, and a passing limit must not cost a player the seat that it already has.
+        may_return = self._is_resuming and refusal.error in _PASSING
+        turn_away(self._link, self._codec, refusal, TRY_AGAIN_LATER if may_return else REFUSED)
 
 
-def _admit_message(room: HostedRoom, seat: Seat, name: object) -> None:
+def _admit_message(room: HostedRoom, player: Player, name: object) -> None:
     game, tick = room.room.game, room.room.tick
     if not isinstance(name, str) or name not in game.code.messages:
         raise Refusal("unknown_message", f"the game has no message {quote(name)}; {listing(game.code.messages)}")
-    rate, spent = game.code.messages[name].per_second, max(seat.paces.get(name, tick), tick)
+    rate, spent = game.code.messages[name].per_second, max(player.paces.get(name, tick), tick)
     # A second's worth may come at once.
     if spent - tick > max(0.0, 1 - 1 / rate) * game.tick_rate + EPSILON:
         raise Refusal("rate_limited", f"the message {name!r} may be sent {rate:g} times a second")
-    seat.paces[name] = spent + game.tick_rate / rate
+    player.paces[name] = spent + game.tick_rate / rate
 
 
-def _command(room: HostedRoom, seat: Seat, message: dict[str, Any]) -> dict[str, Any]:
+def _command(room: HostedRoom, player: Player, message: dict[str, Any]) -> dict[str, Any]:
     """Takes only the fields that a client may give; the room checks their values."""
     do = message["type"]
     fields = PLAYER_COMMANDS.get(do)
     if fields is None:
         raise Refusal("invalid", f"unexpected type {quote(do)}; {listing([*PLAYER_COMMANDS, 'ping'])}")
-    if seat.actor is None:
+    if player.actor is None:
         raise Refusal("not_allowed", "a spectator has no actor to command")
-    if not room.owns_actor(seat):
+    if not room.seating.owns_actor(player):
         raise Refusal("unknown_actor", "your actor has been despawned")
     if "skill" in fields and isinstance(skill := message.get("skill"), str):
-        buttons = room.room.game.player.buttons
+        buttons = room.room.game.kinds.get(player.arrival.get("kind", ""), room.room.game.player).buttons
         if skill not in buttons:
             raise Refusal("not_allowed", f"the skill {quote(skill)} is not one of your buttons; {listing(buttons)}")
     if do == "message":
-        _admit_message(room, seat, message.get("name"))
+        _admit_message(room, player, message.get("name"))
     command = {"do": do}
     for field in fields:
         if field in message:

@@ -1,19 +1,17 @@
 """The socket's route, and the plain link that serves it under an ASGI server other than ours."""
 
 import asyncio
-import time
 from collections import deque
-from typing import Final
 
 from fastapi import APIRouter, WebSocket
 
 from castline.host.direct import EXTENSION
-from castline.host.link import Throttle, unframe
+from castline.host.door import Caller, caller
+from castline.host.link import unframe
 from castline.host.session import Session, Sessions
 from castline.protocol import limits
 from castline.protocol.codecs import CODECS, JSON
-
-_TOO_BIG: Final = 1009
+from castline.protocol.messages import TOO_BIG
 
 
 def socket_routes(sessions: Sessions) -> APIRouter:
@@ -25,7 +23,7 @@ def socket_routes(sessions: Sessions) -> APIRouter:
         await websocket.accept(subprotocol)
         direct = websocket.scope.get("extensions", {}).get(EXTENSION)
         link = direct["link"] if direct else PlainLink(websocket)
-        session = Session(sessions, room, link, CODECS[subprotocol] if subprotocol else JSON)
+        session = Session(sessions, room, link, CODECS[subprotocol] if subprotocol else JSON, _caller(websocket))
         link.attach(session)
         try:
             await (_wait_for_end(websocket, session) if direct else link.serve())
@@ -35,17 +33,24 @@ def socket_routes(sessions: Sessions) -> APIRouter:
     return router
 
 
-async def _receive(websocket: WebSocket) -> bytes | None:
+def _caller(websocket: WebSocket) -> Caller:
+    """The ASGI server has already taken the address from X-Forwarded-For, where it trusts the proxy."""
+    address = websocket.client.host if websocket.client else "unknown"
+    return caller(address, "x-forwarded-for" in websocket.headers, websocket.headers.get("origin"))
+
+
+async def _receive(websocket: WebSocket, session: Session) -> bytes | None:
     """None once the client has gone."""
     message = await websocket.receive()
     if message["type"] == "websocket.disconnect":
+        session.dropped(message.get("code"))
         return None
     return message.get("bytes") or (message.get("text") or "").encode()
 
 
 async def _wait_for_end(websocket: WebSocket, session: Session) -> None:
     # Only a message that arrived before the session was attached comes this way.
-    while (payload := await _receive(websocket)) is not None:
+    while (payload := await _receive(websocket, session)) is not None:
         if session.is_open:
             session.receive(payload)
 
@@ -77,14 +82,14 @@ class PlainLink:
     def ping(self) -> bool:
         return False
 
-    def close(self, code: int) -> None:
-        self._session.dropped()
+    def close(self, code: int, cause: str) -> None:
+        self._session.dropped(code, cause)
         self._close_code = code
         self._has_work.set()
         asyncio.get_running_loop().call_later(limits.CLOSE_SECONDS, self._ended.set)
 
-    def abort(self) -> None:
-        self._session.dropped()
+    def abort(self, cause: str) -> None:
+        self._session.dropped(None, cause)
         self._ended.set()
 
     async def serve(self) -> None:
@@ -98,15 +103,14 @@ class PlainLink:
             await asyncio.gather(*tasks, return_exceptions=True)
 
     async def _read(self) -> None:
-        throttle = Throttle(time.monotonic)
-        while (payload := await _receive(self._websocket)) is not None:
+        while (payload := await _receive(self._websocket, self._session)) is not None:
             if not self._session.is_open:
                 continue
             if len(payload) > limits.MESSAGE_BYTES:
-                self.close(_TOO_BIG)
+                self.close(TOO_BIG, "too_big")
             else:
                 self._session.receive(payload)
-                await asyncio.sleep(throttle.spend(1))
+                await asyncio.sleep(self._session.throttle.spend(1))
 
     async def _write(self) -> None:
         while self._outbox or self._close_code is None:

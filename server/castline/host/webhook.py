@@ -3,14 +3,13 @@
 import asyncio
 import base64
 import hmac
-import json
 import logging
 import threading
 import time
+from collections import deque
 from collections.abc import Sequence
-from datetime import UTC, datetime
 from http import HTTPStatus
-from typing import Any, Final
+from typing import Final
 
 import httpx
 
@@ -32,15 +31,15 @@ class Webhook:
         self._url = _parse_url(url)
         self._key = _parse_secret(secret)
         self._delays = delays
+        self.settled = deque[str]()  # the ids that were delivered or given up, for the other thread to take
         self._loop = asyncio.new_event_loop()
         self._slots = asyncio.Semaphore(_AT_ONCE)
         self._thread = threading.Thread(target=self._loop.run_forever, name="webhook", daemon=True)
 
-    def post(self, result: dict[str, Any]) -> None:
+    def post(self, message_id: str, body: str) -> None:
         if self._thread.ident is None:
             self._thread.start()
-        message = {"type": "match.ended", "timestamp": datetime.now(UTC).isoformat(), "data": result}
-        asyncio.run_coroutine_threadsafe(self._deliver(f"msg_{result['match']}", json.dumps(message)), self._loop)
+        asyncio.run_coroutine_threadsafe(self._deliver(message_id, body), self._loop)
 
     def stop(self) -> None:
         if self._thread.is_alive():
@@ -54,12 +53,13 @@ class Webhook:
             async with self._slots:
                 answer = await self._try(message_id, body)
             if isinstance(answer, int) and httpx.codes.is_success(answer):
-                return
+                break
             if delay is None or answer == HTTPStatus.GONE:
                 log.error("webhook %s failed (%s), and is given up", message_id, answer)
-                return
+                break
             log.warning("webhook %s failed (%s); trying again in %g s", message_id, answer, delay)
             await asyncio.sleep(delay)
+        self.settled.append(message_id)
 
     async def _try(self, message_id: str, body: str) -> int | str:
         """The status, or the kind of failure. Never its text, which may hold the address and a secret in it."""

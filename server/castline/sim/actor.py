@@ -37,7 +37,7 @@ class Actor:
     __slots__ = (
         "room", "id", "kind", "name", "order", "spawned", "target", "watchers", "stats", "actions", "skills",
         "activators", "controllers", "counters_held", "reported_stats", "reported_holders", "reported_target",
-        "stale", "awake", "alarm", "world", "bot", "is_player", "is_leaving", "is_gone", "state", "heard_stats",
+        "stale", "awake", "alarm", "world", "bot", "player", "is_leaving", "is_gone", "state", "heard_stats",
         "fate_ticks",
     )  # fmt: skip
 
@@ -64,7 +64,7 @@ class Actor:
         self.awake = False
         self.alarm = NEVER
         self.bot: Bot | None = None
-        self.is_player = False
+        self.player: str | None = None
         self.is_leaving = False  # while code hears of its despawn
         self.is_gone = False
         self.state: dict[str, Any] = {}  # game code's own

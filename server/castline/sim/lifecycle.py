@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable, Mapping
 from itertools import count
 from typing import TYPE_CHECKING
 
-from castline.game.specs import Kind
+from castline.game.specs import Kind, SkillSpec
 from castline.protocol import limits
 from castline.protocol.clock import NEVER
 from castline.protocol.commands import ID_PATTERN
@@ -15,6 +16,7 @@ from castline.sim.actor import Actor
 from castline.sim.bot import Bot
 from castline.sim.controllers import ActionController
 from castline.sim.report import take_as_reported
+from castline.sim.skill import Skill
 
 if TYPE_CHECKING:
     from castline.sim.room import Room
@@ -25,20 +27,32 @@ def unused_id(room: Room, kind: str) -> str:
     return next(it for number in count(room.spawns + 1) if (it := f"{stem}-{number}") not in room.actors)
 
 
-def spawn(room: Room, actor_id: str, kind: Kind, name: str | None = None, is_player: bool = False) -> Actor:
+def spawn(
+    room: Room,
+    actor_id: str,
+    kind: Kind,
+    name: str | None = None,
+    player: str | None = None,
+    stats: Mapping[str, float] | None = None,
+    skills: Iterable[SkillSpec] = (),
+) -> Actor:
+    """`stats` and `skills` are what a player brings, on top of its kind's."""
     if actor_id in room.actors:
         raise Refusal("actor_exists", f"the room already has an actor {actor_id!r}")
-    if len(room.actors) >= limits.ACTORS:
-        raise Refusal("room_full", f"the room is at its limit of {limits.ACTORS} actors")
+    if len(room.actors) >= room.max_actors:
+        raise Refusal("room_full", f"the room is at its limit of {room.max_actors} actors")
     actor = room.actors[actor_id] = Actor(room, actor_id, kind, name, room.spawns)
     room.spawns += 1
-    actor.is_player = is_player
-    actor.bot = Bot(actor) if kind.rules and not is_player else None
+    actor.player = player
+    actor.bot = Bot(actor) if kind.rules and player is None else None
     actor.emit("spawn", {"kind": kind.name} if name is None else {"kind": kind.name, "name": name})
     for spec in kind.controllers:
         room.uids += 1
         actor.controllers.append(controller := ActionController(actor, spec, room.uids))
         controller.connect(spec.asset)
+    actor.stats.start_at(stats or {})
+    for skill in skills:
+        actor.skills.skills.setdefault(skill.id, Skill(skill, ""))
     take_as_reported(actor)
     keep_awake_if_restless(actor)
     actor.rouse()

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 
 from castline.game.expressions import Expression, Values
 from castline.game.specs import Effect, Spawner
-from castline.protocol import limits
 from castline.protocol.clock import NEVER, ticks
 from castline.protocol.errors import Refusal
 from castline.protocol.events import plain_number
@@ -31,7 +30,7 @@ class Match:
         self.world = ActorWorld(room, -1)
         self.variables: Values = {name: clamp(it.start, it.low, it.high) for name, it in spec.variables.items()}
         self.state: dict[str, Any] = {}  # game code's own
-        self.players: dict[str, dict[str, Any]] = {}  # actor -> its kind and name; it may have been despawned
+        self.players: dict[str, dict[str, Any]] = {}  # actor -> its player, kind and name; it may have been despawned
         self.laps = [0] * len(spec.spawners)
         self.batches = [0] * len(spec.spawners)
         self.ending: dict[str, Any] | None = None
@@ -120,7 +119,7 @@ class Match:
             return False
         for name, value in spawner.variables:
             self.set_variable(name, self.evaluate(value))
-        for _ in range(int(clamp(self.evaluate(spawner.count), 0, limits.ACTORS + 1))):
+        for _ in range(int(clamp(self.evaluate(spawner.count), 0, room.max_actors + 1))):
             actor_id = spawner.actor or lifecycle.unused_id(room, spawner.kind)
             try:
                 lifecycle.spawn(room, actor_id, room.game.kinds[spawner.kind]).give(spawner.effects, None)
@@ -132,4 +131,4 @@ class Match:
 
 def _standing(actor: Actor) -> dict[str, Any]:
     stats = {stat: plain_number(value) for stat, value in actor.stats.values.items()}
-    return {"actor": actor.id, "kind": actor.kind.name, "name": actor.name, "player": actor.is_player, "stats": stats}
+    return {"actor": actor.id, "kind": actor.kind.name, "name": actor.name, "player": actor.player, "stats": stats}

@@ -32,14 +32,19 @@ _SPAWN_ORDER: Final = attrgetter("order")
 class Room:
     __slots__ = (
         "game", "seed", "sleeps", "tick", "animated", "actors", "spawns", "uids", "events", "queue", "unsettled",
+        "max_actors", "played",
         "dice", "match", "calls", "hooks", "scripts", "runs_code", "_awake", "_in_order", "_alarms", "_restless",
     )  # fmt: skip
 
-    def __init__(self, game: Game, seed: int = 0, *, sleeps: bool = True) -> None:
+    def __init__(
+        self, game: Game, seed: int = 0, *, sleeps: bool = True, max_actors: int = limits.DEFAULTS.max_actors
+    ) -> None:
         """With `sleeps` off, every actor does every stage in full: the yardstick that sleeping is tested against."""
         self.game = game
         self.seed = seed
         self.sleeps = sleeps
+        self.max_actors = max_actors
+        self.played = -1  # the last tick that had anything to do
         self.tick = -1  # the last one run
         self.animated = -1  # the last tick whose animation stage is over
         self.actors: dict[str, Actor] = {}
@@ -78,6 +83,7 @@ class Room:
         for index, command in enumerate(commands):
             self._obey(index, command)
         if self._awake or events or commands or self.scripts.per_tick or self.match.is_watchful or not self.sleeps:
+            self.played = tick
             self._play()
             self._report()
         self.animated = tick
@@ -85,8 +91,13 @@ class Room:
 
     def close(self) -> list[Event]:
         """One last tick, in which its scripts are cancelled."""
-        self.match.is_closing = self.match.is_watchful = True
-        return self.step()
+        return [] if self.match.is_over else self.step([{"do": "close"}])
+
+    def skip_idle(self, until: int) -> None:
+        """Moves on over the ticks that have nothing to do, as far as `until`."""
+        if not (self._awake or self.scripts.per_tick or self.match.is_watchful or self.match.is_over):
+            next_due = min(self.match.due, min(self._alarms, default=NEVER))
+            self.tick = self.animated = max(self.tick, min(until, next_due - 1))
 
     def abandon(self) -> None:
         """After a step was cut short. The room cannot go on, but its scripts still get their `finish`."""

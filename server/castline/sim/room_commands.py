@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable
+from collections import ChainMap
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, Final
 
 from pydantic import ValidationError
 
 from castline.game.callbacks import Message, summary
 from castline.game.document import format_location
+from castline.game.specs import Game, Kind, SkillSpec
 from castline.protocol import commands
 from castline.protocol.errors import Refusal
 from castline.sim import lifecycle
@@ -28,10 +30,20 @@ def _spawn(room: Room, command: commands.Spawn) -> None:
     lifecycle.spawn(room, command["actor"], find("kind", command["kind"], room.game.kinds), command.get("name"))
 
 
+def loadout(game: Game, given: Mapping[str, Any]) -> tuple[Kind, dict[str, float], list[SkillSpec]]:
+    """The kind, stats and skills that a join or a ticket names."""
+    kind = find("kind", given.get("kind") or game.player.name, game.kinds)
+    assets = [controller.asset for controller in kind.controllers if controller.asset]
+    for stat in (stats := given.get("stats") or {}):
+        find("stat", stat, ChainMap(kind.stats, *(asset.variables for asset in assets)))
+    return kind, stats, [find("skill", skill, game.skills) for skill in given.get("skills") or ()]
+
+
 def _join(room: Room, command: commands.Join) -> None:
-    kind = find("kind", command.get("kind") or room.game.player.name, room.game.kinds)
-    actor = lifecycle.spawn(room, command["actor"], kind, command.get("name"), is_player=True)
-    player = room.match.players[actor.id] = {"kind": kind.name, "name": actor.name}
+    kind, stats, skills = loadout(room.game, command)
+    player_id = command.get("player", command["actor"])
+    actor = lifecycle.spawn(room, command["actor"], kind, command.get("name"), player_id, stats, skills)
+    player = room.match.players[actor.id] = {"player": player_id, "kind": kind.name, "name": actor.name}
     actor.emit("join", player)
 
 
@@ -41,7 +53,7 @@ def _leave(room: Room, command: commands.Leave) -> None:
     if player is None:
         raise Refusal("unknown_actor", f"the room has no player {actor_id!r}")
     actor = room.actors.get(actor_id)
-    actor = actor if actor is not None and actor.is_player else None  # its id may have passed to another
+    actor = actor if actor is not None and actor.player is not None else None  # its id may have passed to another
     room.events.append(event := {"tick": room.tick, "event": "leave", "actor": actor_id, **player})
     room.hooks.call_now("leave", actor, event)
     if actor is not None:
@@ -100,6 +112,10 @@ def _end(room: Room, command: commands.End) -> None:
     room.match.end(command.get("outcome", "ended"), plain_field("data", command.get("data")))
 
 
+def _close(room: Room, command: commands.Close) -> None:
+    room.match.is_closing = room.match.is_watchful = True
+
+
 ROOM_HANDLERS: Final[dict[str, Callable[[Room, Any], None]]] = {
     "spawn": _spawn,
     "join": _join,
@@ -109,4 +125,5 @@ ROOM_HANDLERS: Final[dict[str, Callable[[Room, Any], None]]] = {
     "message": _message,
     "set_variables": _set_variables,
     "end": _end,
+    "close": _close,
 }

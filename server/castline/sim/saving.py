@@ -3,7 +3,6 @@
 Only facts are saved. Whatever can be worked out from them, such as channel holders and alarms, is worked out again.
 """
 
-from dataclasses import asdict
 from typing import Any, Final
 
 from castline.game.specs import Game, StatSpec
@@ -26,9 +25,9 @@ SAVE_VERSION: Final = 1
 Saved = dict[str, Any]
 
 # The attributes of each part that are saved as they are.
-_ROOM: Final = ("seed", "tick", "animated", "spawns", "uids", "runs_code")
+_ROOM: Final = ("seed", "max_actors", "tick", "animated", "spawns", "uids", "runs_code")
 _MATCH: Final = ("variables", "state", "players", "laps", "batches", "result", "is_over")
-_ACTOR: Final = ("spawned", "counters_held", "fate_ticks", "is_player", "state")
+_ACTOR: Final = ("spawned", "counters_held", "fate_ticks", "player", "state")
 _BOT: Final = ("laps", "holds")
 _SCRIPT: Final = ("args", "state", "started", "skill", "steps", "cue")
 _ACTION: Final = ("active", "valid", "pressed", "value", "used")
@@ -41,6 +40,7 @@ _ACTIVE_CLIP: Final = ("entered", "offset", "previous_offset", "duration", "tran
 
 
 def save(room: Room) -> Saved:
+    """It shares lists and maps with the room, so encode it before the next step."""
     return {
         "version": SAVE_VERSION,
         **_read(room, _ROOM),
@@ -53,7 +53,7 @@ def save(room: Room) -> Saved:
 
 
 def load(game: Game, saved: Saved) -> Room:
-    """`game` is the one that the room was made with."""
+    """`game` is the one that the room was made with. The room takes over the lists and maps of `saved`."""
     if saved.get("version") != SAVE_VERSION:
         raise ValueError(f"the room was saved as version {saved.get('version')}; this reads version {SAVE_VERSION}")
     room = Room(game)
@@ -76,19 +76,13 @@ def load(game: Game, saved: Saved) -> Room:
     return room
 
 
-def _copied(value: Any) -> Any:
-    if type(value) is list:
-        return [_copied(item) for item in value]
-    return {key: _copied(item) for key, item in value.items()} if type(value) is dict else value
-
-
 def _read(part: object, attributes: tuple[str, ...]) -> Saved:
-    return {attribute: _copied(getattr(part, attribute)) for attribute in attributes}
+    return {attribute: getattr(part, attribute) for attribute in attributes}
 
 
 def _write(part: object, attributes: tuple[str, ...], saved: Saved) -> None:
     for attribute in attributes:
-        setattr(part, attribute, _copied(saved[attribute]))
+        setattr(part, attribute, saved[attribute])
 
 
 def _id(actor: Actor | None) -> str | None:
@@ -102,9 +96,9 @@ def _save_actor(actor: Actor) -> Saved:
         "kind": actor.kind.name,
         "target": _id(actor.target),
         **_read(stats, ("bases", "values")),
-        "starts": {name: spec.start for name, spec in stats.specs.items() if name not in actor.kind.stats},
-        "modifiers": [asdict(modifier) for modifier in stats.modifiers],
-        "periodics": [asdict(periodic) for periodic in stats.periodics],
+        "starts": {name: spec.start for name, spec in stats.specs.items() if spec is not actor.kind.stats.get(name)},
+        "modifiers": [_read(modifier, Modifier.__slots__) for modifier in stats.modifiers],
+        "periodics": [_read(periodic, Periodic.__slots__) for periodic in stats.periodics],
         "inputs": {name: _read(source, ("value", "line")) for name, source in actor.actions.inputs.items()},
         "actions": {action.spec.name: _read(action, _ACTION) for action in actor.actions.states},
         "skills": {name: _save_skill(skill) for name, skill in skills.skills.items()},
@@ -121,7 +115,8 @@ def _load_actor(actor: Actor, saved: Saved) -> None:
     room, stats, actions, skills = actor.room, actor.stats, actor.actions, actor.skills
     _write(actor, _ACTOR, saved)
     actor.set_target(room.actors.get(saved["target"]))
-    stats.declare({name: StatSpec(start, -limits.NUMBER, limits.NUMBER) for name, start in saved["starts"].items()})
+    stats.declare(dict.fromkeys(saved["starts"], StatSpec(0.0, -limits.NUMBER, limits.NUMBER)))
+    stats.start_at(saved["starts"])
     _write(stats, ("bases", "values"), saved)
     stats.modifiers = [Modifier(**modifier) for modifier in saved["modifiers"]]
     stats.periodics = [Periodic(**periodic) for periodic in saved["periodics"]]

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from castline.game.expressions import Values, World
@@ -73,6 +74,12 @@ class Stats:
             if name not in self.values:
                 self.specs[name] = spec
                 self.bases[name] = self.values[name] = clamp(spec.start, spec.low, spec.high)
+
+    def start_at(self, starts: Mapping[str, float]) -> None:
+        """Now, and at each respawn."""
+        for name, start in starts.items():
+            spec = self.specs[name] = replace(self.specs[name], start=start)
+            self.bases[name] = self.values[name] = clamp(start, spec.low, spec.high)
 
     def count_casting(self, change: float) -> None:
         self.values[CASTING] += change

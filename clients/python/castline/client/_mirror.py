@@ -12,7 +12,7 @@ class Mirror:
     def __init__(self, welcome: dict[str, Any]) -> None:
         self.welcome = welcome
         self.tick: int = welcome["tick"]
-        self.ack: int | None = None
+        self.ack: int | None = welcome.get("ack")
         self.actors: dict[str, MirroredActor] = {}
         self.room: State = deepcopy(welcome["room"])
         self._own: str | None = welcome["actor"]

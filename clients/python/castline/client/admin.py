@@ -1,11 +1,14 @@
 """Steers a server over REST."""
 
+import asyncio
+import secrets
 from collections.abc import AsyncIterator, Mapping
 from typing import Any, Self
 from urllib.parse import quote
 
 import httpx
 
+from castline.client._backoff import backoff
 from castline.client.errors import CastlineError
 from castline.protocol.events import State
 
@@ -13,7 +16,9 @@ from castline.protocol.events import State
 class Admin:
     """`async with Admin("http://127.0.0.1:8000", token) as admin`. A write returns the tick that ran it."""
 
-    def __init__(self, url: str, token: str, *, timeout: float = 10) -> None:
+    def __init__(self, url: str, token: str, *, timeout: float = 10, retry_for: float = 0) -> None:
+        """With `retry_for`, a call that meets no server, a 503 or a 504 is sent again for so many seconds, safely."""
+        self._retry_for = retry_for
         headers = {b"Authorization": f"Bearer {token.strip()}".encode()}
         self._http = httpx.AsyncClient(base_url=url, headers=headers, timeout=timeout)
 
@@ -55,6 +60,27 @@ class Admin:
         """How the last match under that name ended, or the one with that id."""
         return await self._call("GET", "rooms", room, "result", query={"match": match} if match else None)
 
+    async def recording(self, room: str, match: str | None = None) -> dict[str, Any]:
+        """Save it as JSON for `castline replay`."""
+        return await self._call("GET", "rooms", room, "recording", query={"match": match} if match else None)
+
+    async def ticket(self, room: str, player: str, **claims: Any) -> str:
+        """With any of `actor`, `kind`, `name`, `stats`, `skills`, `spectate` and `expires_in`."""
+        ticket: str = (await self._call("POST", "rooms", room, "tickets", body={"sub": player, **claims}))["ticket"]
+        return ticket
+
+    async def players(self, room: str) -> list[dict[str, Any]]:
+        players: list[dict[str, Any]] = (await self._call("GET", "rooms", room, "players"))["players"]
+        return players
+
+    async def kick(self, room: str, player: str) -> None:
+        await self._call("DELETE", "rooms", room, "players", player)
+
+    async def reload_game(self) -> list[str]:
+        """Has the server load its game file again, for new rooms. Returns the warnings."""
+        warnings: list[str] = (await self._call("POST", "game", "reload"))["warnings"]
+        return warnings
+
     async def actor(self, room: str, actor: str) -> State:
         return await self._call("GET", "rooms", room, "actors", actor)
 
@@ -90,8 +116,19 @@ class Admin:
     ) -> dict[str, Any]:
         # Dots are escaped too, or a name such as ".." would climb to another route.
         url = "/v1/" + "/".join(quote(part, safe="").replace(".", "%2E") for part in path)
+        headers = {} if method == "GET" or not self._retry_for else {"Idempotency-Key": secrets.token_hex(16)}
+        delays = backoff(self._retry_for)
+        while True:
+            try:
+                return await self._send(self._http.build_request(method, url, json=body, params=query, headers=headers))
+            except CastlineError as error:
+                if (error.status or 503) < 502 or (delay := next(delays, None)) is None:
+                    raise
+            await asyncio.sleep(delay)
+
+    async def _send(self, request: httpx.Request) -> dict[str, Any]:
         try:
-            response = await self._http.request(method, url, json=body, params=query)
+            response = await self._http.send(request)
         except httpx.TransportError as error:
             raise CastlineError("unreachable", f"no answer from {self._http.base_url} ({error!r})") from error
         if not response.headers.get("content-type", "").endswith("json"):

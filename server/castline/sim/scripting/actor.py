@@ -54,7 +54,12 @@ class Actor:
 
     @property
     def is_player(self) -> bool:
-        return self._actor.is_player
+        return self._actor.player is not None
+
+    @property
+    def player(self) -> str | None:
+        """The `sub` of its player's ticket; for a guest, the actor's id."""
+        return self._actor.player
 
     @property
     def target(self) -> Actor | None:

@@ -103,7 +103,7 @@ class Context:
         return [Actor(actor) for actor in self._room.actors.values() if kind in (None, actor.kind.name)]
 
     def players(self) -> list[Actor]:
-        return [Actor(actor) for actor in self._room.actors.values() if actor.is_player]
+        return [Actor(actor) for actor in self._room.actors.values() if actor.player is not None]
 
     def evaluate(self, expression: str) -> float:
         """An expression of the game file's kind, about `actor` and `target`."""

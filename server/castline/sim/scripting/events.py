@@ -48,6 +48,7 @@ class StatEvent(ActorEvent):
 
 
 class PlayerEvent(ActorEvent):
+    player: str
     kind: str
     name: str | None
 

@@ -1,0 +1,119 @@
+"""Decides who gets a seat: by address, origin, ticket, resume token, or as a guest."""
+
+import ipaddress
+from collections import Counter
+from dataclasses import dataclass
+from functools import partial
+from typing import Final
+
+from castline.host.host import Host
+from castline.host.journal.notes import Notes
+from castline.host.link import Link
+from castline.host.room import HostedRoom
+from castline.host.seat import Seat
+from castline.host.tickets import Ticket, stub
+from castline.protocol import limits
+from castline.protocol.codecs import Codec
+from castline.protocol.errors import Refusal
+from castline.protocol.messages import TRY_AGAIN_LATER, Join
+
+# A spent ticket is remembered past its expiry, in case the wall clock is set back.
+_CLOCK_SLACK_SECONDS: Final = 3600
+
+
+@dataclass(frozen=True, slots=True)
+class Caller:
+    address: str  # as it is counted
+    is_local: bool  # on loopback, and through no proxy
+    origin: str | None = None
+
+
+def caller(address: str, is_forwarded: bool, origin: str | None = None) -> Caller:
+    try:
+        ip = ipaddress.ip_address(address)
+    except ValueError:
+        return Caller(address, False, origin)
+    if isinstance(ip, ipaddress.IPv6Address):
+        ip = ip.ipv4_mapped or ip
+    # One IPv6 subscriber has a whole /64 to choose from.
+    counted = ip if ip.version == 4 else ipaddress.ip_network((int(ip), 64), strict=False)
+    return Caller(str(counted), ip.is_loopback and not is_forwarded, origin)
+
+
+class Door:
+    def __init__(self, host: Host) -> None:
+        self._host = host
+        self._origins = {it.strip().rstrip("/").lower() for it in host.limits.allowed_origins.split(",")}
+        self._connections = Counter[str]()
+        self._joins_paid_until: dict[str, float] = {}
+        self._spent = Notes(host.journal, "ticket")
+        self._presented: dict[str, Seat] = {}  # tickets whose join is yet to run
+
+    def connect(self, who: Caller) -> Refusal | None:
+        """Counts a socket until `disconnect`, and says what its join will be answered with, if it is to be refused."""
+        given, self._connections[who.address] = self._host.limits, self._connections[who.address] + 1
+        if who.origin is not None and "*" not in self._origins and who.origin.lower() not in self._origins:
+            return Refusal("origin_not_allowed", "this page's origin is not one of the server's --allowed-origins")
+        most, rate = given.max_connections_per_address, given.max_joins_per_second
+        if not who.is_local:
+            most, rate = most or limits.CONNECTIONS_PER_ADDRESS, rate or limits.JOINS_PER_SECOND
+        if most and self._connections[who.address] > most:
+            return Refusal("too_many_connections", f"this address is at its limit of {most} connections")
+        if rate:
+            now = self._host.loop.clock()
+            paid_until = max(self._joins_paid_until.get(who.address, now), now) + 1 / rate
+            if paid_until - now > max(limits.JOIN_BURST_SECONDS, 1 / rate) + 1e-9:
+                return Refusal("rate_limited", f"this address may join {rate:g} times a second")
+            self._joins_paid_until[who.address] = paid_until
+        return None
+
+    def disconnect(self, who: Caller) -> None:
+        self._connections[who.address] -= 1
+        if not self._connections[who.address]:
+            del self._connections[who.address]
+
+    def sweep(self) -> None:
+        now = self._host.loop.clock()
+        self._joins_paid_until = {address: until for address, until in self._joins_paid_until.items() if until > now}
+        self._presented = {key: seat for key, seat in self._presented.items() if seat.player.seat is seat}
+
+    def admit(self, name: str, link: Link, codec: Codec, join: Join) -> tuple[HostedRoom, Seat]:
+        host, snapshots = self._host, join.get("snapshots", False)
+        if (token := join.get("resume")) is not None:
+            room = host.find(name)
+            return room, room.seating.seat(room.roster.holder_of(token), link, codec, snapshots)
+        if (text := join.get("ticket")) is not None:
+            ticket = host.tickets.read(text, name)
+            if stub(ticket) in self._spent.values or stub(ticket) in self._presented:
+                raise Refusal("unauthorized", "the ticket has been used")
+            room = host.find(name)
+            host.journal.check()
+            seat = self._presented[stub(ticket)] = room.seating.seat(
+                room.seating.admit_holder(ticket), link, codec, snapshots
+            )
+            seat.hold()
+            room.after_tick(partial(self._spend, ticket, room, seat))
+            return room, seat
+        if not host.allow_guests:
+            raise Refusal("unauthorized", "this server admits no guests; join with a ticket")
+        room = host.rooms.get(name) or host.open(name, made_by_guest=True)
+        guest = room.seating.admit_guest(join.get("name"), join.get("spectate", False))
+        return room, room.seating.seat(guest, link, codec, snapshots)
+
+    def _spend(self, ticket: Ticket, room: HostedRoom, seat: Seat) -> None:
+        """In the same commit as the seat. A ticket that got nobody a welcome stays good."""
+        if self._presented.get(stub(ticket)) is seat:
+            del self._presented[stub(ticket)]
+        if seat.player.seat is seat:
+            self._spent.put(stub(ticket), True, ticket["exp"] + _CLOCK_SLACK_SECONDS)
+            self._host.journal.after_commit(partial(self._let_in, ticket, room, seat))
+
+    def _let_in(self, ticket: Ticket, room: HostedRoom, seat: Seat, is_stored: bool) -> None:
+        if is_stored:
+            seat.release()
+            return
+        self._spent.remove(stub(ticket))
+        if seat.player.seat is seat:
+            seat.dismiss(
+                Refusal("journal_down", "the seat could not be stored; the ticket is still good"), TRY_AGAIN_LATER
+            )

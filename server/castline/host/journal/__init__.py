@@ -1,0 +1,1 @@
+"""What lets rooms outlive their process: commands and snapshots, committed in groups."""

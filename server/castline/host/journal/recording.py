@@ -1,0 +1,48 @@
+"""Makes a recording of the journal's chapters. docs/recordings.md defines the format."""
+
+import asyncio
+import json
+from collections.abc import AsyncIterator
+from typing import Any, Final
+
+from castline.host.journal.batch import Match, unpack_all
+from castline.host.journal.journal import Journal
+from castline.protocol.errors import Refusal
+
+FORMAT: Final = "castline-recording"
+VERSION: Final = 1
+
+# The thread that encodes still takes the GIL from the ticks, so it rests between chapters.
+_REST_SECONDS: Final = 0.01
+_encode: Final = json.JSONEncoder(separators=(",", ":")).encode
+
+
+async def stream(journal: Journal, row: Match, game: dict[str, Any], unstored: bytes) -> AsyncIterator[str]:
+    """One JSON document, with a line for each tick. `unstored` is the last chapter of a room that is open."""
+    head = {"format": FORMAT, "version": VERSION, "room": row.room, "match": row.match, "seed": row.seed}
+    yield _encode({**head, "max_actors": row.max_actors, "last_tick": row.last_tick, **game})[:-1] + ',"ticks":['
+    number, is_whole, comma = 0, True, ""
+    while number < row.chapters:
+        found, ticks = await _chapter(journal, row, number)
+        is_whole = is_whole and found == number and bool(ticks)
+        number = found + 1
+        if ticks:
+            yield comma + await asyncio.to_thread(_lines, ticks)
+            comma = ","
+            await asyncio.sleep(_REST_SECONDS)
+    if unstored:
+        yield comma + await asyncio.to_thread(_lines, unstored)
+    yield f'\n],"is_whole":{_encode(is_whole)}}}\n'
+
+
+async def _chapter(journal: Journal, row: Match, number: int) -> tuple[int, bytes]:
+    try:
+        found = await journal.read(lambda store: store.chapter(row.match, number))
+    except Refusal:
+        return number, b""
+    return found if found and found[0] < row.chapters else (row.chapters, b"")
+
+
+def _lines(packed: bytes) -> str:
+    ticks = ({"tick": tick, "commands": commands, "events": events} for tick, commands, events in unpack_all(packed))
+    return ",".join(f"\n{_encode(tick)}" for tick in ticks)

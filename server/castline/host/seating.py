@@ -1,0 +1,155 @@
+"""Gives out a room's seats, and keeps them for players who drop."""
+
+from __future__ import annotations
+
+from itertools import count
+from typing import TYPE_CHECKING, Any
+
+from castline.host.audience import Audience, TickReport
+from castline.host.link import Link
+from castline.host.roster import Player, Roster
+from castline.host.seat import Seat
+from castline.host.tickets import Ticket
+from castline.protocol.clock import NEVER, ticks
+from castline.protocol.codecs import Codec
+from castline.protocol.errors import Refusal
+from castline.protocol.messages import REFUSED
+
+if TYPE_CHECKING:
+    from castline.host.room import HostedRoom
+
+
+class Seating:
+    def __init__(self, hosted: HostedRoom, roster: Roster) -> None:
+        self.owners: dict[str, Player] = {}  # of the actors that are still their players'
+        self.audiences: dict[Codec, Audience] = {}
+        self.joining: list[Seat] = []
+        self._last_numbers: dict[str, int] = {}
+        self._hosted = hosted
+        self._roster = roster
+
+    @property
+    def seats(self) -> list[Seat]:
+        return [player.seat for player in self._roster.players.values() if player.seat]
+
+    def owns_actor(self, player: Player) -> bool:
+        return player.is_arriving or (player.actor is not None and self.owners.get(player.actor) is player)
+
+    # Coming
+
+    def admit_guest(self, name: str | None, spectates: bool) -> Player:
+        self._check_space(spectates)
+        guest = self._unused_id("spectator" if spectates else "guest")
+        return self._admit(guest, None if spectates else guest, {"name": name}, is_guest=True)
+
+    def admit_holder(self, ticket: Ticket) -> Player:
+        """The same `sub` takes over its seat, and what the old client holds is then worth nothing."""
+        spectates = bool(ticket.get("spectate"))
+        for player in self._roster.players.values():
+            if player.id == ticket["sub"] and not player.is_guest and (player.actor is None) == spectates:
+                if player.is_leaving:
+                    self._check_space(spectates)
+                player.oldest_good, player.seq, player.received = player.issued + 1, None, -1
+                return player
+        self._check_space(spectates)
+        actor = None if spectates else ticket.get("actor") or self._unused_id("player")
+        if actor in self._taken_ids():
+            raise Refusal("actor_exists", f"the room already has an actor {actor!r}")
+        arrival = {field: it for field in ("kind", "name", "stats", "skills") if (it := ticket.get(field)) is not None}
+        return self._admit(ticket["sub"], actor, arrival, is_guest=False)
+
+    def seat(self, player: Player, link: Link, codec: Codec, snapshots: bool) -> Seat:
+        """It is welcomed at the end of the next tick."""
+        if old := self._unseat(player):
+            old.dismiss(Refusal("replaced", "this seat has been taken over by a newer connection"), REFUSED)
+        player.is_leaving, player.goes_after = False, NEVER
+        seat = player.seat = Seat(link, codec, self._roster.touch(player), snapshots)
+        self.joining.append(seat)
+        return seat
+
+    def welcome(self, report: TickReport) -> None:
+        served = self._hosted.served
+        while self.joining:
+            seat = self.joining[0]
+            if seat.codec not in self.audiences:
+                self.audiences[seat.codec] = Audience(seat.codec, report.room, served.indexes)
+            self.audiences[seat.codec].welcome(seat, report, served.description)
+            del self.joining[0]
+
+    def arrive(self, player: Player) -> None:
+        if player.actor is not None:
+            player.is_arriving = True
+            self.owners[player.actor] = player
+            self._hosted.play(player, {"do": "join", "player": player.id, **player.arrival}, None)
+
+    # Going
+
+    def drop(self, seat: Seat, for_good: bool) -> None:
+        """Its keys are let go on one tick, where others can see it, and its actor goes no sooner than the next."""
+        if seat.player.seat is seat:
+            self._unseat(seat.player)
+            self.keep(seat.player, for_good)
+
+    def keep(self, player: Player, is_leaving: bool) -> None:
+        room, grace = self._hosted.room, self._hosted.services.limits.grace
+        if is_leaving:
+            self._roster.touch(player).is_leaving = True
+        self._roster.keep_until(player, room.tick + max(1, 0 if is_leaving else ticks(grace, room.game.tick_rate)))
+
+    def expel(self, player: Player, refusal: Refusal, code: int = REFUSED) -> None:
+        seat = self._unseat(player)
+        self.keep(player, is_leaving=True)
+        if seat is not None:
+            seat.dismiss(refusal, code)
+
+    def dismiss_all(self, refusal: Refusal, code: int) -> None:
+        for seat in self.seats:
+            seat.player.seat = None
+            seat.dismiss(refusal, code)
+        self.audiences, self.joining = {}, []
+
+    def see_off(self) -> None:
+        for player in self._roster.departing(self._hosted.room.tick):
+            if player.actor is not None:
+                self._hosted.order({"do": "leave", "actor": player.actor})
+
+    def release_inputs(self, player: Player) -> None:
+        if self.owns_actor(player):
+            self._hosted.order({"do": "release_inputs", "actor": player.actor})
+
+    def _unseat(self, player: Player) -> Seat | None:
+        seat, player.seat = player.seat, None
+        if seat is None:
+            return None
+        if seat in self.joining:
+            self.joining.remove(seat)
+        else:
+            audience = self.audiences[seat.codec]
+            audience.seats.remove(seat)
+            if not audience.seats:
+                del self.audiences[seat.codec]
+        self.release_inputs(player)
+        return seat
+
+    def _admit(self, player_id: str, actor: str | None, arrival: dict[str, Any], is_guest: bool) -> Player:
+        player = self._roster.add(player_id, actor, arrival, is_guest)
+        self.arrive(player)
+        return player
+
+    def _check_space(self, spectates: bool) -> None:
+        hosted = self._hosted
+        if spectates and self._roster.count(spectators=True) >= (most := hosted.services.limits.max_spectators):
+            raise Refusal("room_full", f"the room is at its limit of {most} spectators")
+        if not spectates and self._roster.count(spectators=False) >= hosted.max_players:
+            raise Refusal("room_full", f"the room has its {hosted.max_players} players; try another, or spectate")
+
+    def _taken_ids(self) -> set[object]:
+        promised = (
+            player.actor or player.id for player in self._roster.players.values() if player.actor or player.is_guest
+        )
+        return {*self._hosted.room.actors, *self._hosted.spawning(), *promised}
+
+    def _unused_id(self, stem: str) -> str:
+        taken, numbers = self._taken_ids(), self._last_numbers
+        numbers[stem] = next(it for it in count(numbers.get(stem, 0) + 1) if f"{stem}-{it}" not in taken)
+        return f"{stem}-{numbers[stem]}"

@@ -1,0 +1,93 @@
+"""Tickets: a backend's signed word that a player may join a room, once."""
+
+import secrets
+import time
+from collections.abc import Mapping, Sequence
+from hashlib import sha256
+from typing import Annotated, Any, Final, NotRequired
+
+import jwt
+from pydantic import ConfigDict, Field, TypeAdapter, ValidationError, with_config
+from typing_extensions import TypedDict
+
+from castline.protocol import limits
+from castline.protocol.commands import Id, Name, PlayerId, PlayerName, StatValue
+from castline.protocol.errors import Refusal
+
+AUDIENCE: Final = "castline"
+DEFAULT_SECONDS: Final = 60
+
+
+class Grant(TypedDict):
+    """What a ticket says of its player."""
+
+    sub: PlayerId
+    actor: NotRequired[Id | None]
+    kind: NotRequired[Name | None]
+    name: NotRequired[PlayerName | None]
+    stats: NotRequired[dict[Name, StatValue] | None]
+    skills: NotRequired[list[Name] | None]
+    spectate: NotRequired[bool | None]
+
+
+@with_config(ConfigDict(strict=True, extra="ignore", allow_inf_nan=False))
+class Ticket(Grant):
+    room: Id
+    exp: Annotated[float, Field(le=limits.NUMBER)]
+    jti: Annotated[str, Field(min_length=1)]
+
+
+_validate: Final = TypeAdapter(Ticket).validate_python
+
+
+class Tickets:
+    def __init__(self, keys: Sequence[str]) -> None:
+        """The first secret signs, and any may have signed. Raises ValueError."""
+        if any(len(key.encode()) < limits.SECRET_BYTES for key in keys):
+            raise ValueError(
+                f"a ticket secret must have at least {limits.SECRET_BYTES} bytes; make one with: openssl rand -hex 32"
+            )
+        self._keys = list(keys)
+
+    def sign(self, room: str, grant: Mapping[str, Any], seconds: float = DEFAULT_SECONDS) -> tuple[str, int]:
+        """The ticket, and when it expires."""
+        if not self._keys:
+            raise Refusal("no_ticket_secret", "there is no CASTLINE_TICKET_SECRET to sign with")
+        expires = round(time.time() + seconds)
+        claims = {**grant, "aud": AUDIENCE, "room": room, "exp": expires, "jti": secrets.token_urlsafe(16)}
+        _checked(claims, "invalid")
+        ticket = jwt.encode(claims, self._keys[0], "HS256")
+        if len(ticket) > limits.MESSAGE_BYTES - 100:
+            raise Refusal("invalid", f"the ticket would not fit a message of {limits.MESSAGE_BYTES:,} bytes")
+        return ticket, expires
+
+    def read(self, text: str, room: str) -> Ticket:
+        """Whether it has been used is the caller's to know."""
+        for key in self._keys:
+            try:
+                # `iat` is not checked, since a backend whose clock is a second fast would lock everyone out.
+                claims = jwt.decode(text.strip(), key, ["HS256"], {"verify_iat": False}, audience=AUDIENCE)
+            except jwt.InvalidSignatureError:
+                continue
+            except (jwt.PyJWTError, ValueError, TypeError, OverflowError) as error:
+                raise Refusal("unauthorized", f"the ticket is not good: {error}") from None
+            ticket = _checked(claims, "unauthorized")
+            if ticket["room"] != room:
+                raise Refusal("unauthorized", "the ticket is for another room")
+            return ticket
+        why = "the ticket is not signed with this server's secret" if self._keys else "this server takes no tickets"
+        raise Refusal("unauthorized", why)
+
+
+def stub(ticket: Ticket) -> str:
+    """What is kept of a spent ticket."""
+    return sha256(ticket["jti"].encode()).hexdigest()[:32]
+
+
+def _checked(claims: dict[str, Any], error_name: str) -> Ticket:
+    try:
+        return _validate(claims)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        where = ".".join(map(str, fault["loc"]))
+        raise Refusal(error_name, f"the ticket's {where!a} is wrong: {fault['msg']}") from None

@@ -1,0 +1,129 @@
+import time
+
+import pytest
+
+from castline.client import CastlineError, join
+from castline.game.loading import load_game
+from tests.support.games import ARENA, do
+from tests.support.hosting import KEY, OLD_KEY, FakeServer, ticket
+from tests.support.serving import TOKEN, castline, next_event, served
+
+
+@pytest.fixture
+def server():
+    server = FakeServer(allow_guests=False)
+    server.host.open("arena")
+    return server
+
+
+@pytest.mark.parametrize(
+    ("claims", "error", "words"),
+    [
+        ({"exp": time.time() - 1}, "unauthorized", "expired"),
+        ({"exp": None}, "unauthorized", "'exp'"),
+        ({"exp": float("inf")}, "unauthorized", "not good"),
+        ({"jti": None}, "unauthorized", "'jti'"),
+        ({"sub": None}, "unauthorized", "'sub'"),
+        ({"sub": "\ud800"}, "unauthorized", "'sub'"),
+        ({"room": "other"}, "unauthorized", "another room"),
+        ({"aud": "shop"}, "unauthorized", "Audience"),
+        ({"aud": None}, "unauthorized", "aud"),
+        ({"key": "forged--" * 8}, "unauthorized", "not signed with"),
+        ({"key": None, "algorithm": "none"}, "unauthorized", "alg"),
+        ({"algorithm": "HS512"}, "unauthorized", "alg"),
+        ({"actor": "a b"}, "unauthorized", "'actor'"),
+        ({"kind": "dragon"}, "unknown_kind", "dragon"),
+        ({"stats": {"luck": 1}}, "unknown_stat", "luck"),
+        ({"skills": ["fly"]}, "unknown_skill", "fly"),
+    ],
+)
+def test_a_wrong_ticket_is_refused_and_makes_no_actor(server, claims, error, words):
+    client = server.join(ticket=ticket(**claims))
+    hosted = server.host.rooms["arena"]
+    assert (client.welcome["error"], client.closed, hosted.room.actors, hosted.roster.players) == (error, 1008, {}, {})
+    assert words in client.welcome["message"]
+
+
+def test_a_ticket_is_good_once_even_within_one_tick(server):
+    text, first, second = ticket(), server.connect(), server.connect()
+    for client in (first, second):
+        client.send(type="join", ticket=text)
+    server.tick()
+    assert [it.take()[0]["type"] for it in (first, second)] == ["welcome", "error"]
+    assert "has been used" in server.join(ticket=text).welcome["message"]
+
+
+def test_a_ticket_that_was_refused_a_seat_is_not_spent(server):
+    text = ticket(room="later")
+    assert server.join("later", ticket=text).welcome["error"] == "unknown_room"
+    server.host.open("later", max_players=1)
+    holder = server.join("later", ticket=ticket(room="later", sub="bo"))
+    assert server.join("later", ticket=text).welcome["error"] == "room_full"
+    holder.close(1000)
+    assert server.join("later", ticket=text).welcome["type"] == "welcome"
+
+
+def test_either_secret_will_do_and_a_fast_clock_does_no_harm(server):
+    assert server.join(ticket=ticket(OLD_KEY, iat=int(time.time()) + 30)).actor == "player-1"
+
+
+async def test_a_ticket_decides_the_actor_and_its_stats_last_through_a_respawn():
+    server = FakeServer(load_game(ARENA).game)
+    hosted = server.host.open("arena")
+    claims = {"sub": "steam:7 /../", "actor": "gob", "kind": "goblin", "name": "Ана", "stats": {"hp": 77}}
+    client = server.join(ticket=ticket(**claims, skills=["strike"]), name="ignored")
+    (state,) = client.welcome["actors"]
+    assert (state["actor"], state["kind"], state["name"], list(state["skills"])) == (
+        "gob",
+        "goblin",
+        "Ана",
+        ["stab", "frenzy", "strike"],
+    )
+    hosted.submit(do("respawn", "gob"))
+    hosted.submit({"do": "end"})
+    server.tick()
+    assert [(it["player"], it["stats"]["hp"]) for it in client.events("result")[0]["actors"]] == [("steam:7 /../", 77)]
+
+
+def test_a_ticket_cannot_take_anothers_actor(server):
+    server.join(ticket=ticket(actor="hero"))
+    assert server.join(ticket=ticket(sub="bo", actor="hero")).welcome["error"] == "actor_exists"
+
+
+def test_the_same_sub_takes_over_its_seat(server):
+    old = server.join(ticket=ticket())
+    old.send(type="input", input="guard", value=1, seq=9)
+    server.tick()
+    new = server.join(ticket=ticket())
+    assert (new.actor, len(new.welcome["actors"]), new.welcome["ack"]) == (old.actor, 1, None)
+    assert (old.take("error")[0]["error"], old.closed) == ("replaced", 1008)
+    assert new.welcome["actors"][0]["actions"]["guard"] == {"pressed": False}
+    assert server.join(resume=old.welcome["resume"]).welcome["error"] == "unauthorized"
+
+
+async def test_tickets_from_rest_and_the_command_line_with_secrets_in_files(tmp_path):
+    (tmp_path / "key").write_bytes(f"{KEY}\r\n".encode("utf-8-sig"))
+    (tmp_path / "token").write_text(f"{TOKEN}\n")
+    variables = {"CASTLINE_TICKET_SECRET_FILE": "key", "CASTLINE_ADMIN_TOKEN_FILE": "token"}
+    signed = castline("ticket", "arena", "a/b c", "--name", "Bo", "--stat", "hp=40", cwd=tmp_path, **variables).stdout
+    with served(cwd=tmp_path, **variables) as server:
+        async with server.admin() as admin:
+            await admin.create_room("arena")
+            with pytest.raises(CastlineError, match="unknown_kind"):
+                await admin.ticket("arena", "ana", kind="dragon")
+            with pytest.raises(CastlineError, match="admits no guests"):
+                await join(server.ws()).__aenter__()
+            async with (
+                join(server.ws(), ticket=await admin.ticket("arena", "ana", spectate=True)) as ana,
+                join(server.ws(), ticket=signed) as bo,
+            ):
+                assert bo.state()["stats"]["hp"] == 40
+                assert await admin.players("arena") == [
+                    {"player": "ana", "actor": None, "name": None, "guest": False, "connected": True},
+                    {"player": "a/b c", "actor": "player-1", "name": "Bo", "guest": False, "connected": True},
+                ]
+                await admin.kick("arena", "a/b c")
+                assert (await admin.room("arena"))["actors"] == []
+                with pytest.raises(CastlineError, match="kicked"):
+                    await next_event(bo, "nothing")
+                await next_event(ana, "despawn")
