@@ -1,9 +1,7 @@
 """Runs the servers in turn, and prints medians, ratios and whether each target is met."""
 
 import argparse
-import os
 import platform
-import resource
 import statistics
 import subprocess
 import sys
@@ -12,7 +10,7 @@ from typing import Final
 
 import uvloop
 
-from bench.measure import PLAYERS_PER_ROOM, Figures, measure
+from bench.measure import PLAYERS_PER_ROOM, Figures, measure, take_cores
 from bench.servers import PEER, Castline, Colyseus, Unjournalled
 
 # A server that fills its core gives no true ratio.
@@ -26,18 +24,16 @@ def main() -> int:
     parser.add_argument("--seconds", type=float, default=30, help="measured in each run")
     parser.add_argument("--warm-up", type=float, default=10)
     options = parser.parse_args()
-    cores = sorted(os.sched_getaffinity(0))
     node = subprocess.run(["node", "--version"], capture_output=True, text=True, check=True).stdout.strip()
-    if len(cores) < 2 or int(node[1:].split(".")[0]) < 22:
-        parser.error(f"this needs two cores and Node 22; there are {len(cores)} and Node {node}")
+    if int(node[1:].split(".")[0]) < 22:
+        parser.error(f"this needs Node 22, not {node}")
     if not (PEER / "node_modules").exists():
         subprocess.run(["npm", "ci"], cwd=PEER, check=True)
-    os.sched_setaffinity(0, cores[-1:])
-    resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
+    core = take_cores()
     print(f"Python {platform.python_version()}, Node {node}, {platform.machine()}")
     rooms = options.rooms
     while True:
-        ours, bare, peer = _compare(cores[0], rooms, options)
+        ours, bare, peer = _compare(core, rooms, options)
         if max(ours.cpu, peer.cpu) <= _SATURATED or rooms == 1:
             return _judge(ours, bare, peer)
         rooms //= 2

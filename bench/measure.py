@@ -1,8 +1,12 @@
 """One server under the load, for a bounded time."""
 
 import asyncio
+import os
 import random
+import resource
 import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from typing import Final
 
@@ -24,7 +28,9 @@ class Figures:
     load_cpu: float  # the generator's own cores
 
 
-async def measure(server: Server, rooms: int, warm_up: float, seconds: float, seed: int) -> Figures:
+@asynccontextmanager
+async def playing(server: Server, rooms: int, seed: int = 0) -> AsyncIterator[list[Player]]:
+    """Fills the rooms and sets everyone playing. It stops the server at the end."""
     players: list[Player] = []
     try:
         async with asyncio.timeout(_SETUP_SECONDS):
@@ -37,13 +43,28 @@ async def measure(server: Server, rooms: int, warm_up: float, seconds: float, se
                     room[actor].send(type="target", target=neighbour)
         for index, player in enumerate(players):
             player.play(random.Random(f"{seed} {index}"))
-        await server.ticks()  # the first answer is slow, which would skew the rate
-        await asyncio.sleep(warm_up)
-        return await _sample(server, players, seconds)
+        yield players
     finally:
         for player in players:
             player.transport.abort()
         server.stop()
+
+
+async def measure(server: Server, rooms: int, warm_up: float, seconds: float, seed: int) -> Figures:
+    async with playing(server, rooms, seed) as players:
+        await server.ticks()  # the first answer is slow, which would skew the rate
+        await asyncio.sleep(warm_up)
+        return await _sample(server, players, seconds)
+
+
+def take_cores() -> int:
+    """Pins this process to the last core, and returns the first, for the server."""
+    cores = sorted(os.sched_getaffinity(0))
+    if len(cores) < 2:
+        raise SystemExit("this needs two cores")
+    os.sched_setaffinity(0, cores[-1:])
+    resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
+    return cores[0]
 
 
 async def _sample(server: Server, players: list[Player], seconds: float) -> Figures:

@@ -4,6 +4,7 @@ import asyncio
 import base64
 import os
 import random
+import time
 from collections.abc import Callable
 from typing import Any, Final, cast
 
@@ -29,6 +30,7 @@ class Player(asyncio.Protocol):
         self.bytes = 0
         self.frames = 0
         self.is_lost = False
+        self.arrivals: list[tuple[float, bytes]] | None = None  # when each frame came, and how it began
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self.transport = cast(asyncio.Transport, transport)
@@ -64,7 +66,9 @@ class Player(asyncio.Protocol):
                 self.write(data[start:end], Opcode.PONG)
             else:
                 self.frames += 1
-                if self.frames == 1:
+                if self.arrivals is not None:
+                    self.arrivals.append((time.monotonic(), data[start : start + 6]))
+                if not self.first_message.done():
                     self.first_message.set_result(data[start:end])
             data = data[end:]
         self._buffer = data

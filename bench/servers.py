@@ -29,15 +29,20 @@ _ROOM_DATA: Final = b"\x0d"
 class Server(ABC):
     name: str
 
-    def __init__(self, core: int) -> None:
+    def __init__(self, core: int, *flags: str) -> None:
+        self.flags = flags
         with socket.create_server(("127.0.0.1", 0)) as spare:
             self.port: int = spare.getsockname()[1]
         self.url = f"http://127.0.0.1:{self.port}"
         self.token = secrets.token_hex(16)
         # Beside the project, since /tmp may be memory, where a commit would cost less than it should.
         self.folder = TemporaryDirectory(prefix=".bench-", dir=BENCH)
+        self._core = core
+        self.start()
+
+    def start(self) -> None:
         self.process = subprocess.Popen(
-            ["taskset", "--cpu-list", str(core), *self.command()],
+            ["taskset", "--cpu-list", str(self._core), *self.command()],
             env={**os.environ, "CASTLINE_ADMIN_TOKEN": self.token, "NODE_ENV": "production"},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
@@ -79,22 +84,27 @@ class Server(ABC):
     def resident_megabytes(self) -> float:
         return int(Path(f"/proc/{self.process.pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE") / 1e6
 
-    def stop(self) -> None:
+    def kill(self) -> None:
         self.process.kill()
         self.process.communicate()
+
+    def stop(self) -> None:
+        self.kill()
         self.folder.cleanup()
 
 
 class Castline(Server):
     name = "Castline"
+    join_pause = 0.0  # to stay under a join limit
 
     def command(self) -> list[str]:
         duel = BENCH.parent / "examples" / "duel.yaml"
         flags = ["--port", str(self.port), "--data-dir", self.folder.name]
-        return [sys.executable, "-m", "castline.cli", "serve", str(duel), *flags]
+        return [sys.executable, "-m", "castline.cli", "serve", str(duel), *flags, *self.flags]
 
     async def fill_room(self, number: int, players: int) -> dict[str, Player]:
         path = f"/v1/rooms/room-{number}/ws"
+        await asyncio.sleep(self.join_pause * players)
         joined = [await connect(self.port, path, MESSAGEPACK.subprotocol, MESSAGEPACK.encode) for _ in range(players)]
         for player in joined:
             player.write(MESSAGEPACK.encode({"type": "join"}))

@@ -20,7 +20,7 @@ def outcomes(server, *callers, **join):
     clients = [server.connect(who=who) for who in callers]
     for client in clients:
         client.send(type="join", **join)
-    server.wait(limits.PENALTY_SECONDS + 0.1)
+    server.wait(limits.PENALTY_SECONDS + 2)
     return [(client.take()[0].get("error"), client.closed) for client in clients]
 
 

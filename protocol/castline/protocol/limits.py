@@ -44,7 +44,7 @@ LOG_LINES: Final = 10_000  # waiting to be written; a blocked pipe must not stop
 COMMITS_PER_SECOND: Final = 15  # so that a crash costs players under 100 ms
 COMMIT_SECONDS: Final = 5  # a disk that takes longer has failed
 SNAPSHOT_SECONDS: Final = 10  # with the next, this bounds what a start has to replay
-SNAPSHOT_EVENTS: Final = 64  # for each actor
+SNAPSHOT_EVENTS: Final = 128  # for each actor
 UNSTORED_BYTES: Final = 32 * 1024 * 1024  # of recordings, held while the disk fails
 IDEMPOTENCY_KEYS: Final = 100_000
 IDEMPOTENCY_KEY_CHARS: Final = 255
@@ -56,9 +56,10 @@ CONNECTIONS_PER_ADDRESS: Final = 512  # a LAN party behind one router
 JOINS_PER_SECOND: Final = 30  # from one address
 JOIN_BURST_SECONDS: Final = 2
 SPARE_CONNECTIONS: Final = 64  # over an address's limit, so that it can be told why it is refused
-HANDSHAKES_PER_SECOND: Final = 400  # in all; each takes a millisecond from the ticks
+HANDSHAKES_PER_SECOND: Final = 300  # in all, and fewer under load; each takes a millisecond from the ticks
 REQUEST_SECONDS: Final = 10  # for a request's headers
 PENALTY_SECONDS: Final = 1  # before an address over its limit is answered, so that it cannot spin
+PENALTIES_PER_SECOND: Final = 20  # answered to one address; the rest wait, up to JOIN_SECONDS
 
 # One socket.
 MESSAGE_BYTES: Final = 4096

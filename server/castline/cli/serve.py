@@ -82,6 +82,8 @@ def run(options: Options, limits: ServerLimits) -> int:
     # What is loaded by now lives for good, so the collector need not walk it in the middle of a tick.
     gc.collect()
     gc.freeze()
+    # A full collection walks every socket and room, for some ticks' time. This makes them six times rarer.
+    gc.set_threshold(2000, 5, 40)
     with listener, suppress(KeyboardInterrupt):
         server.run([listener])
     return 0 if server.started else 1

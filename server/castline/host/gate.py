@@ -15,7 +15,8 @@ from castline.host.door import caller
 from castline.host.host import Host
 from castline.protocol import limits
 
-_AT_ONCE: Final = 4
+_AT_ONCE: Final = 2
+_LEAST_SHARE: Final = 0.2
 
 
 @dataclass(slots=True, eq=False)
@@ -77,7 +78,8 @@ class Gate:
                 cast(_Arrival, connection.transport.get_protocol()).hand_over()
         if self._let_through and not self._is_timing:
             self._is_timing = True
-            asyncio.get_running_loop().call_later(_AT_ONCE / limits.HANDSHAKES_PER_SECOND, self._reopen)
+            rate = limits.HANDSHAKES_PER_SECOND * max(_LEAST_SHARE, 1 - self._host.loop.load)
+            asyncio.get_running_loop().call_later(_AT_ONCE / rate, self._reopen)
 
     def _reopen(self) -> None:
         self._let_through, self._is_timing = 0, False

@@ -1,5 +1,6 @@
 """One client's side of the socket protocol, with no I/O of its own."""
 
+from collections import Counter
 from typing import Any, Final
 
 from castline.game.problems import listing, quote
@@ -36,9 +37,16 @@ class Sessions:
         self.host = host
         self.door = Door(host)
         self.open: dict[Session, None] = {}
+        self._penalties = Counter[str]()  # answered in this sweep, by address
         host.loop.every(_SWEEPS_PER_SECOND, self._sweep)
 
+    def may_answer(self, address: str) -> bool:
+        """Each answer brings a new handshake from a client that spins, so they are rationed."""
+        self._penalties[address] += 1
+        return self._penalties[address] <= limits.PENALTIES_PER_SECOND / _SWEEPS_PER_SECOND
+
     def _sweep(self) -> None:
+        self._penalties.clear()
         self.door.sweep()
         for session in list(self.open):
             session.sweep()
@@ -113,10 +121,11 @@ class Session:
     def sweep(self) -> None:
         if self._place is None:
             self._age += 1
-            if self._refusal is not None and self._age >= limits.PENALTY_SECONDS * _SWEEPS_PER_SECOND:
-                self._refuse(self._refusal)
-            elif self._age > limits.JOIN_SECONDS * _SWEEPS_PER_SECOND:
-                self._refuse(Refusal("join_timeout", f"no join message came within {limits.JOIN_SECONDS} s"))
+            seconds, refusal = self._age / _SWEEPS_PER_SECOND, self._refusal
+            if seconds > limits.JOIN_SECONDS:
+                self._refuse(refusal or Refusal("join_timeout", f"no join message came within {limits.JOIN_SECONDS} s"))
+            elif refusal and seconds >= limits.PENALTY_SECONDS and self._sessions.may_answer(self._caller.address):
+                self._refuse(refusal)
             return
         room, seat = self._place
         # Twice in a row, so that one large tick does not cost a healthy client its seat.
