@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+from dataclasses import asdict
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,7 @@ from castline.protocol import limits
 from castline.protocol.commands import COMMAND_FIELDS
 from castline.protocol.events import EVENT_FIELDS
 from tests.support.games import ROOT
+from tests.support.hosting import KEY
 from tests.support.serving import PATIENCE, environment, served
 
 PAGES = {path.stem: path for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
@@ -22,9 +24,9 @@ BLOCK = re.compile(r'^```(\w*)(?: title="(.+?)")?\n(.*?)^```$', re.MULTILINE | r
 @pytest.mark.parametrize("page", [name for name, text in TEXTS.items() if "```console" in text])
 def test_examples_print_what_they_show(page, tmp_path):
     (tmp_path / "examples").symlink_to(ROOT / "examples")
-    env = environment(COLUMNS="100")
+    env = environment(COLUMNS="100", CASTLINE_TICKET_SECRET=KEY)
     env["PATH"] = f"{Path(sys.executable).parent}:{env['PATH']}"
-    with served(cwd=tmp_path) as server:
+    with served("--allow-guests", cwd=tmp_path, CASTLINE_TICKET_SECRET=KEY) as server:
         for language, title, text in BLOCK.findall(TEXTS[page].replace(":8000", f":{server.port}")):
             if title:
                 (tmp_path / title).write_text(text, encoding="utf-8")
@@ -61,8 +63,16 @@ def test_ci_runs_the_readmes_test_command():
 
 def test_every_limit_is_listed_with_its_value():
     listed = dict(re.findall(r"^\| `([A-Z_]+)` \| ([\d,.e+]+) \|", TEXTS["limits"], re.MULTILINE))
-    values = {name: value for name, value in vars(limits).items() if name.isupper()}
+    values = {name: value for name, value in vars(limits).items() if name.isupper() and name != "DEFAULTS"}
     assert {name: float(value.replace(",", "")) for name, value in listed.items()} == values
+
+
+def test_every_limit_that_is_a_flag_is_listed_with_its_default():
+    listed = dict(re.findall(r"^\| `--([a-z-]+)` \| (\S+) \|", TEXTS["limits"], re.MULTILINE))
+    defaults = {name.replace("_", "-"): value for name, value in asdict(limits.DEFAULTS).items()}
+    assert listed == {
+        name: it if isinstance(it, str) else f"{it:,}" if it else "unset" for name, it in defaults.items()
+    }
 
 
 def test_every_command_and_event_is_listed():

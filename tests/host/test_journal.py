@@ -31,6 +31,7 @@ def submit(hosted, *commands):
 @pytest.mark.parametrize("seed", SEEDS[: len(SEEDS) // 4])
 async def test_a_room_that_crashes_again_and_again_plays_and_records_as_one_that_does_not(tmp_path, seed, monkeypatch):
     monkeypatch.setattr(limits, "SNAPSHOT_EVENTS", 6)
+    monkeypatch.setattr("castline.host.journal.recorder._CHAPTER_BYTES", 3000)
     random_game = RandomGame(seed)
     game, server = game_of(random_game.data), start(tmp_path / "data", game_of(random_game.data))
     server.host.open("arena", seed)

@@ -92,6 +92,16 @@ async def test_the_subprotocol_picks_the_encoding(server, offered, chosen):
         assert (msgpack.unpackb if packed else json.loads)(welcome)["actor"] == "guest-1"
 
 
+async def test_the_tail_of_a_frame_is_never_taken_for_a_frame(server):
+    inner = Frame(Opcode.TEXT, b'{"type": "ping", "id": "inner"}').serialize(mask=True)
+    async with await joined(server) as ws:
+        for piece in bytes([0x82, 0x80 + len(inner), 0, 0, 0, 0]), inner:
+            ws.transport.write(piece)
+            await asyncio.sleep(0.05)
+        await ws.send('{"type": "ping", "id": "after"}')
+        assert (await receive(ws, "pong"))["id"] == "after"
+
+
 async def test_a_message_may_come_in_fragments(server):
     async with await joined(server) as ws:
         await ws.send(['{"type": "pi', "", 'ng", "id": 7}'])

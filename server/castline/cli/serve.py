@@ -22,7 +22,6 @@ from castline.host.logs import start_logging
 from castline.host.reloader import Reloader, reload_game
 from castline.host.server import TOKEN_FILE, Server, is_loopback, kept_admin_token, listen
 from castline.host.tickets import Tickets
-from castline.host.webhook import Webhook
 from castline.protocol.limits import ServerLimits
 
 log = logging.getLogger("castline")
@@ -52,7 +51,11 @@ def run(options: Options, limits: ServerLimits) -> int:
         keys = ticket_secrets()
         Tickets(keys)
         parse_proxies(limits.trusted_proxies)
-        webhook = Webhook(options.webhook_url, secret("CASTLINE_WEBHOOK_SECRET")) if options.webhook_url else None
+        webhook = None
+        if options.webhook_url:
+            from castline.host.webhook import Webhook  # its HTTP client is 5 MB that other servers do without
+
+            webhook = Webhook(options.webhook_url, secret("CASTLINE_WEBHOOK_SECRET"))
         listener = _listen(options)
         allow_guests = options.allow_guests or (is_loopback(listener) and not keys)
         if not allow_guests and not keys:

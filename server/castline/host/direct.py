@@ -6,11 +6,12 @@ this object in its scope and attaches a session.
 
 import asyncio
 import socket
-from typing import Any, Final
+from collections.abc import Mapping
+from typing import Any, Final, cast
 
 from uvicorn.protocols.http.h11_impl import H11Protocol
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
-from websockets.frames import Frame, Opcode
+from websockets.frames import Frame, Opcode, apply_mask  # type: ignore[attr-defined]
 
 from castline.host.session import Session
 from castline.protocol import limits
@@ -21,6 +22,9 @@ EXTENSION: Final = "castline.direct"
 
 # A flood is parsed this many bytes at a time, with the throttle asked in between.
 _SLICE: Final = 1024
+_SHORT_HEADER: Final = 6  # with the mask
+_MASKED: Final = 0x80
+_WHOLE: Final = (0x82, 0x81)  # a final frame, binary or text
 
 
 def request_marker(protocol: object) -> object:
@@ -36,6 +40,7 @@ class DirectSocket(WebSocketsSansIOProtocol):
         super().__init__(*args, **kwargs)
         self._session: Session | None = None
         self._deadline: asyncio.TimerHandle | None = None
+        self._unparsed = 0  # bytes of a frame that the parser has begun
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         super().connection_made(transport)
@@ -53,6 +58,11 @@ class DirectSocket(WebSocketsSansIOProtocol):
             return
         connection = self.transport.get_extra_info("socket")
         connection.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, limits.SEND_BUFFER_BYTES)
+        # The route now returns, which frees all that FastAPI held for it. uvicorn closes no socket that has a timer.
+        self.close_timer = self.loop.call_later(0, cast(dict[str, Any], self.scope).clear)
+        while not self.queue.empty() and session.is_open:  # sent ahead of the handshake's answer
+            early: Mapping[str, Any] = self.queue.get_nowait()
+            session.receive(early.get("bytes") or (early.get("text") or "").encode())
 
     def ping(self) -> bool:
         self.conn.send_ping(b"")
@@ -83,30 +93,45 @@ class DirectSocket(WebSocketsSansIOProtocol):
         super().connection_lost(exc)
 
     def data_received(self, data: bytes) -> None:
-        if self._session is None:
+        session = self._session
+        if session is None:
             super().data_received(data)
-        elif self.close_sent:
+            return
+        session.quiet = 0
+        size = len(data) - _SHORT_HEADER
+        if self.close_sent:
             self._await_goodbye(data)
+        elif 0 < size < 126 and data[1] == _MASKED + size and data[0] in _WHOLE and not (self._unparsed or self.frames):
+            # Nearly every read is exactly one short message, which is not worth the parser's generators.
+            session.receive(apply_mask(data[_SHORT_HEADER:], data[2:_SHORT_HEADER]))
+            self._is_held_up(session, 1, b"", 0)
         else:
-            self._session.quiet = 0
-            self._read(self._session, data, 0)
+            self._read(session, data, 0)
 
     def _read(self, session: Session, data: bytes, start: int) -> bool:
         """Whether it got to the end without being held up."""
         while start < len(data) and not self.close_sent:
-            self.conn.receive_data(data[start : start + _SLICE])
+            self.conn.receive_data(piece := data[start : start + _SLICE])
             start += _SLICE
+            self._unparsed += len(piece)
             frames = self.conn.events_received()
             for frame in frames:
                 if isinstance(frame, Frame) and not self.close_sent:
+                    self._unparsed -= _SHORT_HEADER + len(frame.data) + (2 if len(frame.data) > 125 else 0)
                     self._handle(session, frame)
             if self.conn.parser_exc is not None and not self.close_sent:
                 self._linger()
-            if (wait := session.throttle.spend(len(frames))) and not self.close_sent:
-                self.transport.pause_reading()
-                self.loop.call_later(wait, self._read_on, session, data, start)
+            if self._is_held_up(session, len(frames), data, start):
                 return False
         return True
+
+    def _is_held_up(self, session: Session, messages: int, data: bytes, start: int) -> bool:
+        wait = session.throttle.spend(messages)
+        if wait and not self.close_sent:
+            self.transport.pause_reading()
+            self.loop.call_later(wait, self._read_on, session, data, start)
+            return True
+        return False
 
     def _read_on(self, session: Session, data: bytes, start: int) -> None:
         session.quiet = 0

@@ -1,11 +1,14 @@
 """All the rooms of a process."""
 
+from __future__ import annotations
+
 import logging
 import re
 import secrets
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import TYPE_CHECKING
 
 from castline.game.callbacks import Overrun
 from castline.game.problems import quote
@@ -20,13 +23,15 @@ from castline.host.room import HostedRoom, Services
 from castline.host.served import ServedGame
 from castline.host.tickets import Tickets
 from castline.host.watchdog import Watchdog
-from castline.host.webhook import Webhook
 from castline.protocol import limits
 from castline.protocol.commands import ID_PATTERN, ID_RULE
 from castline.protocol.errors import Refusal
 from castline.protocol.limits import ServerLimits
 from castline.protocol.messages import NORMAL_CLOSE, SERVER_FAULT, SERVICE_RESTART
 from castline.sim.room import Room
+
+if TYPE_CHECKING:
+    from castline.host.webhook import Webhook
 
 log = logging.getLogger("castline")
 

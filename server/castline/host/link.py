@@ -44,15 +44,17 @@ def unframe(data: bytes) -> bytes | str:
 class Throttle:
     """Paces a client that floods. It is read more slowly, so it loses nothing and nobody else loses a tick."""
 
-    __slots__ = ("_clock", "_rate", "_paid_until")
+    __slots__ = ("_clock", "_rate", "_burst", "_paid_until")
 
     def __init__(self, clock: Callable[[], float], rate: float) -> None:
         self._rate = rate
+        self._burst = max(limits.MESSAGE_BURST_SECONDS, 2 / rate)
         self._clock = clock
         self._paid_until = 0.0
 
     def spend(self, messages: int) -> float:
         """How long to wait before reading more."""
         now = self._clock()
-        self._paid_until = max(self._paid_until, now) + messages / self._rate
-        return max(0.0, self._paid_until - now - max(limits.MESSAGE_BURST_SECONDS, 2 / self._rate))
+        paid_until = self._paid_until = (self._paid_until if self._paid_until > now else now) + messages / self._rate
+        wait = paid_until - now - self._burst
+        return wait if wait > 0 else 0.0

@@ -87,7 +87,7 @@ class _Recovery:
         if last_seq > recorder.seq:
             raise Damage("some of its commands are missing")
         self._replay(hosted, [], last_tick)
-        if recorder.story and saved["code"] != served.code_digest:
+        if hosted.room.played >= 0 and saved["code"] != served.code_digest:
             log.warning("room %s was replayed on changed code, so its last seconds may differ", row.room)
         hosted.take_up()
         return hosted

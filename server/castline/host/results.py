@@ -1,20 +1,24 @@
 """What is left of a match once its room has closed: its result, its webhook and its recording."""
 
+from __future__ import annotations
+
 import json
 import time
 from collections.abc import AsyncIterator
 from contextlib import suppress
 from datetime import UTC, datetime
 from functools import partial
-from typing import Any, Final
+from typing import TYPE_CHECKING, Any, Final
 
 from castline.game.problems import quote
 from castline.host.journal import recording
 from castline.host.journal.journal import Journal
 from castline.host.journal.notes import Notes
 from castline.host.room import HostedRoom
-from castline.host.webhook import Webhook
 from castline.protocol.errors import Refusal
+
+if TYPE_CHECKING:
+    from castline.host.webhook import Webhook
 
 _OUTBOX_SECONDS: Final = 7 * 86_400  # longer than all of a webhook's retries
 

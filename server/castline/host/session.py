@@ -98,7 +98,8 @@ class Session:
                     raise Refusal(
                         "duplicate", f"seq {seq} was handled before the resume; go on from {seat.handled + 1}"
                     )
-                player.received = max(player.received, seq)
+                if seq > player.received:
+                    player.received = seq
             if message["type"] == "ping":
                 seat.send({"type": "pong", "id": parse_ping(message).get("id"), "tick": room.room.tick})
             else:

@@ -25,10 +25,11 @@ def socket_routes(sessions: Sessions) -> APIRouter:
         link = direct["link"] if direct else PlainLink(websocket)
         session = Session(sessions, room, link, CODECS[subprotocol] if subprotocol else JSON, _caller(websocket))
         link.attach(session)
-        try:
-            await (_wait_for_end(websocket, session) if direct else link.serve())
-        finally:
-            session.dropped()
+        if not direct:
+            try:
+                await link.serve()
+            finally:
+                session.dropped()
 
     return router
 
@@ -46,13 +47,6 @@ async def _receive(websocket: WebSocket, session: Session) -> bytes | None:
         session.dropped(message.get("code"))
         return None
     return message.get("bytes") or (message.get("text") or "").encode()
-
-
-async def _wait_for_end(websocket: WebSocket, session: Session) -> None:
-    # Only a message that arrived before the session was attached comes this way.
-    while (payload := await _receive(websocket, session)) is not None:
-        if session.is_open:
-            session.receive(payload)
 
 
 class PlainLink:

@@ -4,9 +4,9 @@ import secrets
 import time
 from collections.abc import Mapping, Sequence
 from hashlib import sha256
+from importlib import import_module
 from typing import Annotated, Any, Final, NotRequired
 
-import jwt
 from pydantic import ConfigDict, Field, TypeAdapter, ValidationError, with_config
 from typing_extensions import TypedDict
 
@@ -48,11 +48,15 @@ class Tickets:
                 f"a ticket secret must have at least {limits.SECRET_BYTES} bytes; make one with: openssl rand -hex 32"
             )
         self._keys = list(keys)
+        if keys:
+            import_module("jwt")  # now, and not within a tick; a server with only guests is spared its 9 MB
 
     def sign(self, room: str, grant: Mapping[str, Any], seconds: float = DEFAULT_SECONDS) -> tuple[str, int]:
         """The ticket, and when it expires."""
         if not self._keys:
             raise Refusal("no_ticket_secret", "there is no CASTLINE_TICKET_SECRET to sign with")
+        import jwt
+
         expires = round(time.time() + seconds)
         claims = {**grant, "aud": AUDIENCE, "room": room, "exp": expires, "jti": secrets.token_urlsafe(16)}
         _checked(claims, "invalid")
@@ -64,6 +68,8 @@ class Tickets:
     def read(self, text: str, room: str) -> Ticket:
         """Whether it has been used is the caller's to know."""
         for key in self._keys:
+            import jwt
+
             try:
                 # `iat` is not checked, since a backend whose clock is a second fast would lock everyone out.
                 claims = jwt.decode(text.strip(), key, ["HS256"], {"verify_iat": False}, audience=AUDIENCE)

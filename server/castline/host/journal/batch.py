@@ -44,7 +44,7 @@ class Match(NamedTuple):
 
 
 class Chapter(NamedTuple):
-    """The commands and events between two snapshots, which recordings are made of."""
+    """Some ticks with their commands and events, which recordings are made of."""
 
     match: str
     number: int

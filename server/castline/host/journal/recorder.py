@@ -14,11 +14,12 @@ from castline.protocol.events import Event
 from castline.sim.room import Room
 
 _pack: Final = msgpack.Packer().pack
+_CHAPTER_BYTES: Final = 60_000  # held in memory for each room
 _FEWEST_ACTORS: Final = 16  # a small room saves no more often than one of this size
 
 
 class Recorder:
-    """Commands go to the tail at once, for recovery. With their events they go into a chapter at each snapshot.
+    """Commands go to the tail at once, for recovery. With their events they go into chapters, for recordings.
 
     Events are stored, not worked out again later, so that a recording shows what was served whatever has changed since.
     """
@@ -61,6 +62,9 @@ class Recorder:
         if commands or events:
             self.story += _pack((self.room.tick, commands, events))
             self._events += len(events) + len(commands)
+            # A recovery tells the ticks since the snapshot again, and so writes the same chapters over these.
+            if len(self.story) > _CHAPTER_BYTES:
+                self._end_chapter()
 
     def cut(self) -> None:
         journal = self._journal
@@ -77,12 +81,12 @@ class Recorder:
         return self._journal.snapshots_left >= 0
 
     def snapshot(self, saved: dict[str, Any]) -> None:
-        self._end_chapter()
+        self._start_afresh()
         record = _pack({**saved, "seq": self.seq, "chapters": self.chapters, "after": self._journal.last_id})
         self._journal.pending.snapshots[self.row.match] = seal(record)
 
     def close(self) -> None:
-        self._end_chapter()
+        self._start_afresh()
         self._journal.pending.snapshots[self.row.match] = None
         self._journal.recorders.pop(self.row.match, None)
 
@@ -92,5 +96,9 @@ class Recorder:
                 Chapter(self.row.match, self.chapters, time.time(), bytes(self.story))
             )
             self.chapters += 1
+            self.story = bytearray()
+
+    def _start_afresh(self) -> None:
+        self._end_chapter()
         self._journal.dirty.pop(self, None)
-        self.story, self._entries, self._events, self.first_id, self.due = bytearray(), [], 0, 0, NEVER
+        self._entries, self._events, self.first_id, self.due = [], 0, 0, NEVER
