@@ -5,6 +5,7 @@ import pytest
 from castline.client._mirror import Mirror
 from castline.protocol.codecs import JSON, MESSAGEPACK
 from castline.protocol.events import SHOWN_TO_ALL, SHOWN_TO_OWNER, public_state
+from castline.sim.room import Room
 from castline.sim.state import actor_state, room_state
 from tests.support.compare import differences
 from tests.support.games import game_of
@@ -21,7 +22,7 @@ class Viewer:
         self.mirror = None
         self.own = None
 
-    def check(self, room):
+    def check(self, room, events):
         """Against the tick that has just run, whether or not it was sent anything."""
         self.client.session.quiet = 0
         heard = []
@@ -32,7 +33,7 @@ class Viewer:
             elif isinstance(message, list) or message["type"] == "tick":
                 heard += self.mirror.apply(message)
         if self.mirror.welcome["tick"] < room.tick:
-            assert differences(heard, self._due(room.events)) == []
+            assert differences(heard, self._due(events)) == []
         assert self.mirror.room == room_state(room)
         assert list(self.mirror.actors) == list(room.actors)
         for name, actor in room.actors.items():
@@ -52,7 +53,9 @@ class Viewer:
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-async def test_a_client_that_joins_at_any_tick_mirrors_the_server(seed):
+async def test_a_client_that_joins_at_any_tick_mirrors_the_server(seed, monkeypatch):
+    steps, step = [], Room.step
+    monkeypatch.setattr(Room, "step", lambda *arguments: steps.append(step(*arguments)) or steps[-1])
     random_game = RandomGame(seed)
     server, dice = FakeServer(game_of(random_game.data)), random_game.dice
     hosted = server.host.open("arena")
@@ -67,7 +70,7 @@ async def test_a_client_that_joins_at_any_tick_mirrors_the_server(seed):
         server.tick()
         assert all(answer.exception() or answer.result() == hosted.room.tick for answer in answers)
         for viewer in viewers:
-            viewer.check(hosted.room)
+            viewer.check(hosted.room, steps[-1])
         if hosted.is_done:
             break
 

@@ -62,7 +62,7 @@ class HostedRoom:
         self._commands: list[Mapping[str, Any]] = []
         self._senders: dict[int, tuple[Player, int | None]] = {}  # by the command's index
         self._warned: set[str] = set()
-        self._report = TickReport(room, [], self.seating.owners)
+        self._report: TickReport | None = None  # kept only for welcomes
 
     # Beginning
 
@@ -148,9 +148,9 @@ class HostedRoom:
         seating = self.seating
         for audience in seating.audiences.values():
             self.services.metrics.sent_bytes += audience.send()
-        if seating.joining:
-            joining = seating.joining.copy()
-            seating.welcome(self._report)
+        if self._report is not None:
+            joining, report, self._report = seating.joining.copy(), self._report, None
+            seating.welcome(report)
             self.services.metrics.sent_bytes += sum(seat.welcome_size for seat in joining)
         if self.room.match.is_over:
             self.is_done = True
@@ -191,9 +191,11 @@ class HostedRoom:
                 recorder.record(commands, events, seqs, changes)
         if recorder is not None and recorder.due <= room.tick and recorder.take_turn():
             self.snapshot()
-        self._report = TickReport(room, events, self.seating.owners)
+        report = TickReport(room, events, self.seating.owners)
         for audience in self.seating.audiences.values():
-            audience.build(self._report)
+            audience.build(report)
+        # Freed now, the events' memory is still in the cache for the next room.
+        self._report = report if self.seating.joining else None
         if self._answers:
             self._answer(failures)
         while self._after_tick:

@@ -17,11 +17,12 @@ _LONGEST_LINE: Final = 4
 class Input:
     """Values wait in line so that no tap is lost. The line alternates between on and off."""
 
-    __slots__ = ("value", "line")
+    __slots__ = ("value", "line", "actions")
 
     def __init__(self) -> None:
         self.value = 0.0
         self.line: list[float] = []
+        self.actions: list[ActionState] = []  # that it drives
 
     def send(self, value: float) -> None:
         line = self.line
@@ -69,6 +70,8 @@ class ActionState:
     def __init__(self, spec: ActionSpec, inputs: list[Input]) -> None:
         self.spec = spec
         self.inputs = inputs
+        for source in inputs:
+            source.actions.append(self)
         self.active = False
         self.valid = True
         self.triggered = False
@@ -146,22 +149,25 @@ class Actions:
     def poll(self) -> list[ActionState]:
         """Updates and resolves, and returns the actions that are pressed or released.
 
-        An action that is off and stays off gives nothing whether valid or not, so it is passed over.
+        An action that is off and whose inputs have not moved gives nothing whether valid or not, so it is passed over.
         """
+        stirred = self.active
         if self.waiting:
             for source in self.waiting:
                 source.take()
+                for action in source.actions:
+                    if action not in stirred:
+                        stirred.append(action)
+            if len(stirred) > 1:
+                stirred.sort(key=self.states.index)
             self.waiting = [source for source in self.waiting if source.line]
         values = self.actor.stats.values
         live, self.active = [], []
-        for action in self.states:
-            for source in action.inputs:
-                if source.value or action.active:
-                    if action.update(values):
-                        live.append(action)
-                    if action.active:
-                        self.active.append(action)
-                    break
+        for action in stirred:
+            if action.update(values):
+                live.append(action)
+            if action.active:
+                self.active.append(action)
         actor = self.actor
         for action in live:
             action.resolve(actor)

@@ -21,6 +21,8 @@ from castline.sim.skill import Request
 if TYPE_CHECKING:
     from castline.sim.room import Room
 
+_NUMBERS: Final = (int, float)
+
 
 def execute(room: Room, command: Any) -> None:
     """`command` has been through parse_command."""
@@ -30,6 +32,21 @@ def execute(room: Room, command: Any) -> None:
         handler(actor, command)
     else:
         ROOM_HANDLERS[command["do"]](room, command)
+
+
+def take_plain_input(room: Room, command: Any) -> bool:
+    """Most commands are an input whose names exist, and need no other check. False for all the rest."""
+    if type(command) is not dict or len(command) != 4 or command.get("do") != "input":
+        return False
+    actor_id, name, value = command.get("actor"), command.get("input"), command.get("value")
+    if type(actor_id) is not str or type(name) is not str or not isinstance(value, _NUMBERS) or not -1 <= value <= 1:
+        return False
+    actor = room.actors.get(actor_id)
+    if actor is None or (source := actor.actions.inputs.get(name)) is None:
+        return False
+    room.wake(actor)
+    actor.actions.send(source, float(value))
+    return True
 
 
 def _skill(actor: Actor, name: str) -> SkillSpec:

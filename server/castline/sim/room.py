@@ -19,7 +19,7 @@ from castline.protocol.events import Event
 from castline.sim import lifecycle
 from castline.sim.actor import Actor
 from castline.sim.calls import Calls
-from castline.sim.commands import execute
+from castline.sim.commands import execute, take_plain_input
 from castline.sim.dice import Dice
 from castline.sim.hooks import Hooks
 from castline.sim.match import Match
@@ -71,7 +71,7 @@ class Room:
             refusal = Refusal("room_closed", "the match is over")
             return [_failure(self.tick, index, command, refusal) for index, command in enumerate(commands)]
         tick = self.tick = self.tick + 1
-        events = self.events = []
+        events = self.events
         if self.runs_code:
             self.hooks.begin_tick()
         if ringing := self._alarms.pop(tick, None):
@@ -86,7 +86,7 @@ class Room:
             self.played = tick
             self._play()
             self._report()
-        self.animated = tick
+        self.animated, self.events = tick, []
         return events
 
     def close(self) -> list[Event]:
@@ -184,7 +184,8 @@ class Room:
 
     def _obey(self, index: int, command: object) -> None:
         try:
-            execute(self, parse_command(command))
+            if not take_plain_input(self, command):
+                execute(self, parse_command(command))
         except Refusal as refusal:
             self.events.append(_failure(self.tick, index, command, refusal))
         else:
