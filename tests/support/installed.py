@@ -1,6 +1,7 @@
 """Plays the duel against an installed copy, in an empty folder: `python -m tests.support.installed PATH/castline`."""
 
 import asyncio
+import subprocess
 import sys
 from tempfile import TemporaryDirectory
 
@@ -9,4 +10,6 @@ from tests.support.serving import TOKEN, served
 
 with TemporaryDirectory() as folder, served(cwd=folder, command=sys.argv[1:], CASTLINE_ADMIN_TOKEN=TOKEN) as server:
     asyncio.run(play_the_duel(server))
+    subprocess.run([*sys.argv[1:], "new", "game"], cwd=folder, check=True)
+    subprocess.run([*sys.argv[1:], "simulate", "-q", "game/scenario.yaml"], cwd=folder, check=True)
     print("The installed copy served the duel.")

@@ -41,10 +41,10 @@ SECRET_BYTES: Final = 32  # the least that HS256 allows
 LOG_LINES: Final = 10_000  # waiting to be written; a blocked pipe must not stop the ticks
 
 # The journal.
-COMMITS_PER_SECOND: Final = 15  # so that a crash costs players under 100 ms
+COMMITS_PER_SECOND: Final = 12  # so that a crash costs players under 100 ms
 COMMIT_SECONDS: Final = 5  # a disk that takes longer has failed
 SNAPSHOT_SECONDS: Final = 10  # with the next, this bounds what a start has to replay
-SNAPSHOT_EVENTS: Final = 128  # for each actor
+SNAPSHOT_EVENTS: Final = 256  # for each actor
 UNSTORED_BYTES: Final = 32 * 1024 * 1024  # of recordings, held while the disk fails
 IDEMPOTENCY_KEYS: Final = 100_000
 IDEMPOTENCY_KEY_CHARS: Final = 255

@@ -28,9 +28,10 @@ log = logging.getLogger("castline")
 _T = TypeVar("_T")
 
 # In beats, of which there are COMMITS_PER_SECOND.
-_CLOCKS_EVERY: Final = 4
-_RETRY_EVERY: Final = 8
-_PRUNE_EVERY: Final = 30
+_CLOCKS_EVERY: Final = 3
+_SYNC_EVERY: Final = 9
+_RETRY_EVERY: Final = 6
+_PRUNE_EVERY: Final = 24
 _MEMORY_BYTES: Final = 32 * 1024 * 1024
 
 
@@ -59,6 +60,8 @@ class Journal:
         self._unstored: Batch | None = None
         self._behind_since: int | None = None
         self._beats = 0
+        self._synced_at = 0
+        self._is_synced = True
         self._waiters: list[Callable[[bool], None]] = []
         self._waiters_of_writing: list[Callable[[bool], None]] = []
 
@@ -166,13 +169,17 @@ class Journal:
         if self._unstored is not None:
             self._unstored.absorb(batch)
             batch, self._unstored = self._unstored, None
-        if not batch:
+        if not batch and (self._is_synced or not self._waiters):
             self._tell(self._waiters, True)
             return
         self._writing, self._waiters_of_writing, self._waiters = batch, self._waiters, []
         if self._behind_since is None:
             self._behind_since = self._beats
-        self._run(partial(self._store.commit, batch), partial(self._land, batch))
+        # Every commit outlives the process. One that is promised to someone must outlive the machine too.
+        is_promised = bool(self._waiters_of_writing) or self._beats - self._synced_at >= _SYNC_EVERY
+        self._synced_at = self._beats if is_promised else self._synced_at
+        self._is_synced = is_promised
+        self._run(partial(self._store.commit, batch, is_promised), partial(self._land, batch))
 
     def _run(self, work: Callable[[], None], then: Callable[[BaseException | None], None]) -> None:
         if self._writer is not None:

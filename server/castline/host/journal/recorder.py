@@ -24,7 +24,19 @@ class Recorder:
     Events are stored, not worked out again later, so that a recording shows what was served whatever has changed since.
     """
 
-    __slots__ = ("row", "room", "seq", "chapters", "first_id", "due", "story", "_journal", "_entries", "_events")
+    __slots__ = (
+        "row",
+        "room",
+        "seq",
+        "chapters",
+        "first_id",
+        "due",
+        "story",
+        "_story_size",
+        "_journal",
+        "_entries",
+        "_events",
+    )
 
     def __init__(self, journal: Journal, row: Match, room: Room) -> None:
         self.row = row
@@ -33,7 +45,8 @@ class Recorder:
         self.chapters = 0
         self.first_id = 0  # of the oldest record in the tail that is still needed, if any
         self.due = NEVER  # the tick of the next snapshot
-        self.story = bytearray()  # the chapter so far
+        self.story: list[bytes] = []  # the chapter so far
+        self._story_size = 0
         self._journal = journal
         self._entries: list[bytes] = []
         self._events = 0
@@ -60,10 +73,11 @@ class Recorder:
 
     def tell(self, commands: Sequence[Mapping[str, Any]], events: list[Event]) -> None:
         if commands or events:
-            self.story += _pack((self.room.tick, commands, events))
+            self.story.append(told := _pack((self.room.tick, commands, events)))
+            self._story_size += len(told)
             self._events += len(events) + len(commands)
             # A recovery tells the ticks since the snapshot again, and so writes the same chapters over these.
-            if len(self.story) > _CHAPTER_BYTES:
+            if self._story_size > _CHAPTER_BYTES:
                 self._end_chapter()
 
     def cut(self) -> None:
@@ -93,10 +107,10 @@ class Recorder:
     def _end_chapter(self) -> None:
         if self.story:
             self._journal.pending.chapters.append(
-                Chapter(self.row.match, self.chapters, time.time(), bytes(self.story))
+                Chapter(self.row.match, self.chapters, time.time(), b"".join(self.story))
             )
             self.chapters += 1
-            self.story = bytearray()
+            self.story, self._story_size = [], 0
 
     def _start_afresh(self) -> None:
         self._end_chapter()

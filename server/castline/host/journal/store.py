@@ -49,6 +49,7 @@ class Stored:
 class Store:
     def __init__(self, path: Path | None) -> None:
         """With no path, in memory."""
+        self._syncs = True
         self.db = db = sqlite3.connect(path or ":memory:", isolation_level=None, check_same_thread=False, timeout=1)
         try:
             (version,) = db.execute("PRAGMA user_version").fetchone()
@@ -79,10 +80,16 @@ class Store:
             notes=rows("SELECT * FROM notes ORDER BY rowid"),
         )
 
-    def commit(self, batch: Batch) -> None:
+    def commit(self, batch: Batch, syncs: bool) -> None:
+        """With `syncs`, it and all before it are on the disk itself when this returns."""
         db = self.db
+        if syncs != self._syncs:
+            db.execute(f"PRAGMA synchronous = {'FULL' if syncs else 'NORMAL'}")
+            self._syncs = syncs
         db.execute("BEGIN IMMEDIATE")
         with db:
+            if syncs and not batch:  # SQLite syncs only for a commit that writes
+                db.execute(f"PRAGMA user_version = {VERSION}")
             self.insert("games", list(batch.games.items()), "IGNORE")
             self.insert("matches", list(batch.matches.values()))
             self.insert("snapshots", [row for row in batch.snapshots.items() if row[1]])
