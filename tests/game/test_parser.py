@@ -83,6 +83,7 @@ def test_any_text_gives_a_number_or_a_complaint(source):
         ("!hp", "write 'not'"),
         ("hp = 3", "write '=='"),
         ("hp * 0,5", "a decimal takes a point"),
+        ("hp \N{EN DASH} 1", "write a plain '-'"),
         ("50%", "as a fraction"),
         ("(hp", "expected '\\)' but found the end"),
         ("", "found the end"),

@@ -41,6 +41,8 @@ _ADVICE: Final = {
     "=": "to compare, write '=='",
     ",": "a decimal takes a point, not a comma",
     "%": "write a share as a fraction, such as 0.5",
+    "\N{EN DASH}": "write a plain '-'",
+    "\N{MINUS SIGN}": "write a plain '-'",
     "AND": "write 'and'",
     "OR": "write 'or'",
 }

@@ -108,7 +108,7 @@ class Host:
         if not is_stored:
             log.error("the rooms could not be saved; they will come back as they were at the last commit")
         elif self.rooms:
-            log.info("%d rooms saved", len(self.rooms))
+            log.info("rooms saved: %d", len(self.rooms))
         self.rooms = {}
 
     def check_ready(self) -> None:

@@ -30,7 +30,7 @@ def recover(services: Services, current: ServedGame, guard: _Guard) -> list[Host
     if recovery.losses:
         journal.set_aside("; ".join(recovery.losses))
     if rooms:
-        log.info("%d rooms recovered in %.2f s", len(rooms), time.monotonic() - began)
+        log.info("rooms recovered: %d, in %.2f s", len(rooms), time.monotonic() - began)
     journal.stored.snapshots, journal.stored.tail = {}, []
     journal.pending.floor = journal.last_id + 1  # each room has a new snapshot
     return rooms
