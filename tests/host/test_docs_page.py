@@ -20,7 +20,7 @@ async def test_the_openapi_page_makes_a_room_with_nothing_from_another_host(serv
         await page.get_by_role("button", name="Authorize", exact=True).click()
         await page.locator(".auth-container input").fill(TOKEN)
         await page.get_by_role("button", name="Apply credentials").click()
-        await page.get_by_role("button", name="Close", exact=True).last.click()
+        await page.locator(".btn-done").click()
         await page.get_by_text("Create Room").click()
         await page.get_by_role("button", name="Try it out").click()
         await page.locator("textarea").fill('{"room": "from-the-page"}')

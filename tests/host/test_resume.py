@@ -1,5 +1,7 @@
 import pytest
 
+from castline.client._mirror import Mirror
+from tests.support.games import do
 from tests.support.hosting import FakeServer
 
 
@@ -59,6 +61,15 @@ def test_a_token_cannot_be_bent_to_another_seat(server, forge):
     ana, bo = server.join(), server.join()
     assert server.join(resume=forge(ana.welcome["resume"].rpartition(".")[2])).welcome["error"] == "unauthorized"
     assert (ana.closed, bo.closed) == (None, None)
+
+
+async def test_a_player_who_comes_back_is_told_that_its_actor_has_gone(server):
+    ana = server.join()
+    for command in do("despawn", ana.actor), do("spawn", ana.actor, kind="knight"):
+        server.host.rooms["arena"].submit(command)
+    back = server.join(resume=ana.welcome["resume"])
+    assert (ana.welcome["has_actor"], back.welcome["has_actor"]) == (True, False)
+    assert "blockers" not in Mirror(back.welcome).actors[ana.actor].state(9)["skills"]["dash"]
 
 
 def test_no_command_is_applied_twice(server):

@@ -85,8 +85,8 @@ def run(options: Options, limits: ServerLimits) -> int:
     # What is loaded by now lives for good, so the collector need not walk it in the middle of a tick.
     gc.collect()
     gc.freeze()
-    # A full collection walks every socket and room, for some ticks' time. This makes them six times rarer.
-    gc.set_threshold(2000, 5, 40)
+    # A full collection holds every room up, and closed rooms wait for one. This is between the two ills.
+    gc.set_threshold(2000, 5, 10)
     with listener, suppress(KeyboardInterrupt):
         server.run([listener])
     return 0 if server.started else 1

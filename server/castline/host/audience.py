@@ -77,6 +77,7 @@ class Audience:
         message = {
             "type": "welcome",
             "actor": seat.actor,
+            "has_actor": report.owners.get(seat.actor or "") is seat.player,
             "resume": seat.player.token(seat.generation),
             "ack": seat.player.received if seat.player.received >= 0 else None,
             "tick": room.tick,

@@ -15,7 +15,7 @@ class Mirror:
         self.ack: int | None = welcome.get("ack")
         self.actors: dict[str, MirroredActor] = {}
         self.room: State = deepcopy(welcome["room"])
-        self._own: str | None = welcome["actor"]
+        self._own: str | None = welcome["actor"] if welcome["has_actor"] else None
         self._game = MirroredGame(welcome["game"], welcome["tick_rate"])
         self._unpacker = Unpacker(welcome["game"]["names"], welcome.get("numbers", {}), self._playing)
         self._take(welcome["actors"])
