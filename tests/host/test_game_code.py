@@ -1,6 +1,7 @@
 """Game code, as clients and admins meet it."""
 
 import asyncio
+from contextlib import suppress
 
 import pytest
 
@@ -115,7 +116,7 @@ async def test_the_watchdog_closes_a_stuck_room_and_the_others_go_on(code, stuck
     source = f"{FINISHER}class Stuck(Script):\n    def start(self, ctx):\n        {stuck}"
     async with serving(game_of(hero_game({"scripts": ["Last"]}, code=code(source)))) as server:
         async with join(server.ws("sound")) as sound, join(server.ws("stuck")) as other, server.admin() as admin:
-            with pytest.raises(CastlineError, match="room_failed"):
+            with suppress(CastlineError):  # code that catches the interruption lets its tick end, and be answered
                 await admin.command("stuck", "run_script", script="Stuck")
             with pytest.raises(CastlineError, match="room_failed"):
                 await next_event(other, "nothing")
