@@ -5,28 +5,28 @@ groups:
         expr: up{job="castline"} == 0
         for: 1m
         labels: {severity: page}
-        annotations: {summary: The server does not answer.}
+        annotations: {summary: "The server does not answer."}
       - alert: CastlineJournalFailing
         expr: castline_journal_failing == 1
         for: 30s
         labels: {severity: page}
-        annotations: {summary: The journal cannot be written. Check the disk; a crash now would lose play.}
+        annotations: {summary: "The journal cannot be written. Check the disk; a crash now would lose play."}
       - alert: CastlineTicksLate
         expr: histogram_quantile(0.99, rate(castline_tick_lateness_seconds_bucket[2m])) > 0.033
         for: 2m
         labels: {severity: page}
-        annotations: {summary: Ticks are late. Look for slow callbacks in the log, or add a server.}
+        annotations: {summary: "Ticks are late. Look for slow callbacks in the log, or add a server."}
       - alert: CastlineNearlyFull
         expr: castline_load > 0.65
         for: 10m
         labels: {severity: warn}
-        annotations: {summary: New rooms will soon be refused. Add a server.}
+        annotations: {summary: "New rooms will soon be refused. Add a server."}
       - alert: CastlineRoomsFailing
         expr: increase(castline_rooms_closed_total{cause="failed"}[10m]) > 0
         labels: {severity: warn}
-        annotations: {summary: A room failed. The log has its traceback.}
+        annotations: {summary: "A room failed. The log has its traceback."}
       - alert: CastlineWebhooksWaiting
         expr: min_over_time(castline_webhooks_waiting[15m]) > 0
         for: 15m
         labels: {severity: warn}
-        annotations: {summary: Results are not reaching the backend.}
+        annotations: {summary: "Results are not reaching the backend."}
