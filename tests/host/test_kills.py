@@ -6,6 +6,8 @@ import os
 import random
 from contextlib import AsyncExitStack, ExitStack
 
+import pytest
+
 from castline.cli.recording import Recording
 from castline.client import join
 from castline.game.loading import load_game
@@ -16,6 +18,7 @@ from tests.support.hosting import KEY
 from tests.support.serving import PATIENCE, TOKEN, served, until
 
 ROUNDS = int(os.environ.get("CASTLINE_TEST_KILLS", "3"))
+ROUNDS_A_FOLDER = 10  # each check reads whole recordings, which grow
 ROOMS = [f"room-{number}" for number in range(4)]
 PLAYERS_A_ROOM = 4
 SECRETS = {"CASTLINE_ADMIN_TOKEN": TOKEN, "CASTLINE_TICKET_SECRET": KEY}
@@ -55,8 +58,10 @@ class Replay:
         self.seen = [it for it in recording.ticks if it["tick"] <= shown["tick"]]
 
 
-async def test_no_answered_write_is_lost_and_every_room_equals_its_replay(tmp_path):
-    dice, answered, replays = random.Random(0), dict.fromkeys(ROOMS, 0), {room: Replay() for room in ROOMS}
+@pytest.mark.parametrize("first", range(0, ROUNDS, ROUNDS_A_FOLDER))
+async def test_no_answered_write_is_lost_and_every_room_equals_its_replay(tmp_path, first):
+    rounds = min(ROUNDS_A_FOLDER, ROUNDS - first)
+    dice, answered, replays = random.Random(first), dict.fromkeys(ROOMS, 0), {room: Replay() for room in ROOMS}
     with ExitStack() as processes:
         server = processes.enter_context(served(cwd=tmp_path, **SECRETS))
         async with AsyncExitStack() as stack:
@@ -71,7 +76,7 @@ async def test_no_answered_write_is_lost_and_every_room_equals_its_replay(tmp_pa
             tasks = [
                 asyncio.create_task(it) for it in (*work, *(mash(it, random.Random(dice.random())) for it in players))
             ]
-            for _ in range(ROUNDS):
+            for _ in range(rounds):
                 await asyncio.sleep(dice.uniform(0.05, 2))
                 processes.close()
                 starting = served("--port", server.port, cwd=tmp_path, **SECRETS)
@@ -86,6 +91,6 @@ async def test_no_answered_write_is_lost_and_every_room_equals_its_replay(tmp_pa
             assert [task.exception() for task in tasks if task.done()] == []
             for task in tasks:
                 task.cancel()
-    print(f"{ROUNDS} kills, {sum(answered.values())} answered writes")
+    print(f"{rounds} kills, {sum(answered.values())} answered writes")
     assert min(answered.values()) > 0
     assert '"error"' not in server.log.read_text()
