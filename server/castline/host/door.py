@@ -11,7 +11,7 @@ from castline.host.journal.notes import Notes
 from castline.host.link import Link
 from castline.host.room import HostedRoom
 from castline.host.seat import Seat
-from castline.host.tickets import Ticket, stub
+from castline.host.tickets import stub
 from castline.protocol import limits
 from castline.protocol.codecs import Codec
 from castline.protocol.errors import Refusal
@@ -84,15 +84,14 @@ class Door:
             return room, room.seating.seat(room.roster.holder_of(token), link, codec, snapshots)
         if (text := join.get("ticket")) is not None:
             ticket = host.tickets.read(text, name)
-            if stub(ticket) in self._spent.values or stub(ticket) in self._presented:
+            key = stub(ticket)
+            if key in self._spent.values or key in self._presented:
                 raise Refusal("unauthorized", "the ticket has been used")
             room = host.find(name)
             host.journal.check()
-            seat = self._presented[stub(ticket)] = room.seating.seat(
-                room.seating.admit_holder(ticket), link, codec, snapshots
-            )
+            seat = self._presented[key] = room.seating.seat(room.seating.admit_holder(ticket), link, codec, snapshots)
             seat.hold()
-            room.after_tick(partial(self._spend, ticket, room, seat))
+            room.after_tick(partial(self._spend, key, ticket["exp"], seat))
             return room, seat
         if not host.allow_guests:
             raise Refusal("unauthorized", "this server admits no guests; join with a ticket")
@@ -100,19 +99,19 @@ class Door:
         guest = room.seating.admit_guest(join.get("name"), join.get("spectate", False))
         return room, room.seating.seat(guest, link, codec, snapshots)
 
-    def _spend(self, ticket: Ticket, room: HostedRoom, seat: Seat) -> None:
+    def _spend(self, key: str, expires: float, seat: Seat) -> None:
         """In the same commit as the seat. A ticket that got nobody a welcome stays good."""
-        if self._presented.get(stub(ticket)) is seat:
-            del self._presented[stub(ticket)]
+        if self._presented.get(key) is seat:
+            del self._presented[key]
         if seat.player.seat is seat:
-            self._spent.put(stub(ticket), True, ticket["exp"] + _CLOCK_SLACK_SECONDS)
-            self._host.journal.after_commit(partial(self._let_in, ticket, room, seat))
+            self._spent.put(key, True, expires + _CLOCK_SLACK_SECONDS)
+            self._host.journal.after_commit(partial(self._let_in, key, seat))
 
-    def _let_in(self, ticket: Ticket, room: HostedRoom, seat: Seat, is_stored: bool) -> None:
+    def _let_in(self, key: str, seat: Seat, is_stored: bool) -> None:
         if is_stored:
             seat.release()
             return
-        self._spent.remove(stub(ticket))
+        self._spent.remove(key)
         if seat.player.seat is seat:
             seat.dismiss(
                 Refusal("journal_down", "the seat could not be stored; the ticket is still good"), TRY_AGAIN_LATER

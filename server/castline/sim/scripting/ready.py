@@ -45,27 +45,27 @@ def _has_lasted(ctx: Context, seconds: float) -> bool:
     return ctx.tick >= ctx.started + ticks(seconds, ctx.tick_rate)
 
 
-class Wait(Script):
-    def __init__(self, seconds: float) -> None:
-        super().__init__(seconds=seconds)
+class _Waiting(Script):
+    """Completes as it starts, where there is nothing to wait for."""
 
     def start(self, ctx: Context) -> None:
         if self.update(ctx, 0):
             ctx.complete()
+
+
+class Wait(_Waiting):
+    def __init__(self, seconds: float) -> None:
+        super().__init__(seconds=seconds)
 
     def update(self, ctx: Context, ms: int) -> bool:
         return _has_lasted(ctx, ctx.args["seconds"])
 
 
-class WaitUntil(Script):
+class WaitUntil(_Waiting):
     """Completes when an expression holds."""
 
     def __init__(self, condition: str) -> None:
         super().__init__(condition=condition)
-
-    def start(self, ctx: Context) -> None:
-        if self.update(ctx, 0):
-            ctx.complete()
 
     def update(self, ctx: Context, ms: int) -> bool:
         return ctx.evaluate(ctx.args["condition"]) != 0
@@ -80,7 +80,7 @@ class ApplyEffects(Script):
         ctx.complete()
 
 
-class PressInput(Script):
+class PressInput(_Waiting):
     """Holds an input for a time, or with none taps it. It lets go however it stops."""
 
     def __init__(self, input: str, value: float = 1, seconds: float = 0) -> None:
@@ -89,8 +89,7 @@ class PressInput(Script):
     def start(self, ctx: Context) -> None:
         ctx.actor.input(ctx.args["input"], ctx.args.get("value", 1))
         ctx.state["is_down"] = True
-        if self.update(ctx, 0):
-            ctx.complete()
+        super().start(ctx)
 
     def update(self, ctx: Context, ms: int) -> bool:
         return _has_lasted(ctx, ctx.args.get("seconds", 0))
