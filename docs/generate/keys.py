@@ -24,7 +24,7 @@ _GUIDES = {
     "skills.md": "Skill State Cancel Condition",
     "statuses.md": "Status Shield",
     "combat.md": "Reaction",
-    "space.md": "Space Wall Team Body",
+    "space.md": "Space Wall Zone Team Body",
     "hits.md": "Hit Cone Box Projectile Area",
     "matches.md": "Room Variable Spawn Ending Fate Rule",
     "phases.md": "Phase Branch",

@@ -11,16 +11,20 @@ LINE_RADIUS: Final = 1e-4
 
 
 class Walls:
-    """All of a game's wall segments, with a cache of the segments near each grid cell.
+    """A set of wall segments that never changes, with a cache of the segments near each grid cell.
 
-    `lines` holds the segments of each wall of the game file, in order. A pillar is one segment, and a box is four.
+    `lines` holds the segments of each wall, in order. A pillar is one segment, and a box is four. A game has one set
+    for its fixed walls. A room in which other walls stand makes a set of those, with the game's set as its `base`.
     """
 
-    __slots__ = ("all", "_cell", "_boxes", "_near", "_line_of", "_blocks")
+    __slots__ = ("lines", "base", "all", "_cell", "_boxes", "_near", "_line_of", "_blocks")
 
-    def __init__(self, lines: Sequence[Sequence[Wall]], cell: float) -> None:
-        self.all = tuple(wall for line in lines for wall in line)
-        self._line_of = {wall: index for index, line in enumerate(lines) for wall in line}
+    def __init__(self, lines: Sequence[Sequence[Wall]], cell: float, base: "Walls | None" = None) -> None:
+        self.lines = lines
+        self.base = base
+        own = tuple(wall for line in lines for wall in line)
+        self.all: tuple[Wall, ...] = own if base is None else base.all + own
+        self._line_of = {wall: line for line in lines for wall in line}
         self._blocks = [line for line in lines if line[0].ax == line[-1].bx and line[0].ay == line[-1].by]
         self._cell = cell / 2
         self._boxes = [
@@ -31,7 +35,7 @@ class Walls:
                 max(wall.ay, wall.by) + wall.radius,
                 wall,
             )
-            for wall in self.all
+            for wall in own
         ]
         self._near: dict[tuple[float, float, float], list[Wall]] = {}
 
@@ -47,7 +51,10 @@ class Walls:
             if len(self._near) >= _MAX_CACHED_CELLS:
                 self._near.clear()
             left, bottom = (key[1] - 0.5) * cell, (key[2] - 0.5) * cell
-            walls = self._near[key] = self._within(left, bottom, left + 2 * cell, bottom + 2 * cell)
+            walls = self._within(left, bottom, left + 2 * cell, bottom + 2 * cell)
+            if self.base is not None:
+                walls = self.base.near(x, y, reach) + walls
+            self._near[key] = walls
         return walls
 
     def between(self, x: float, y: float, to_x: float, to_y: float, reach: float) -> list[Wall]:
@@ -67,8 +74,7 @@ class Walls:
         """
         away_x, away_y = wall.offset(x, y)
         return any(
-            self._line_of[other] == self._line_of[wall]
-            or other.gap(x - away_x, y - away_y) + wall.radius <= LINE_RADIUS
+            self._line(other) is self._line(wall) or other.gap(x - away_x, y - away_y) + wall.radius <= LINE_RADIUS
             for other in others
         )
 
@@ -78,7 +84,12 @@ class Walls:
 
     def shut_in(self, x: float, y: float, from_x: float, from_y: float) -> bool:
         """Return whether (x, y) is inside a box or another closed line that the second point is outside of."""
-        return any(_encloses(block, x, y) and not _encloses(block, from_x, from_y) for block in self._blocks)
+        if self.base is not None and self.base.shut_in(x, y, from_x, from_y):
+            return True
+        return any(encloses(block, x, y) and not encloses(block, from_x, from_y) for block in self._blocks)
+
+    def _line(self, wall: Wall) -> Sequence[Wall]:
+        return self._line_of[wall] if self.base is None or wall in self._line_of else self.base._line(wall)
 
     def _within(self, left: float, bottom: float, right: float, top: float) -> list[Wall]:
         """Return the walls whose bounding boxes overlap a rectangle."""
@@ -89,7 +100,7 @@ class Walls:
         ]
 
 
-def _encloses(outline: Sequence[Wall], x: float, y: float) -> bool:
+def encloses(outline: Sequence[Wall], x: float, y: float) -> bool:
     """Return whether a point is inside a closed line, which a ray from it then crosses an odd number of times."""
     is_inside = False
     for wall in outline:

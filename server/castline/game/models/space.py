@@ -13,10 +13,12 @@ from castline.game.models.fields import (
     Formula,
     Length,
     Model,
+    Name,
     Period,
     Point,
     Points,
     Seconds,
+    Size,
     SizeFormula,
     StatName,
     Unique,
@@ -63,6 +65,30 @@ class WallModel(Model):
         return self
 
 
+class ZoneModel(Model):
+    """A named part of the arena. A zone has exactly one of the shapes `circle`, `box` and `polygon`.
+
+    A body is in the zone while its centre is inside the shape or on its edge.
+    """
+
+    circle: Size | None = None
+    """Makes a round zone of this radius, with its centre at `at`."""
+    at: Point | None = None
+    """The centre of a `circle`. The default is `[0, 0]`."""
+    box: _Corners | None = None
+    """Makes a rectangular zone that has these two opposite corners."""
+    polygon: Annotated[list[Point], Field(min_length=3, max_length=limits.ZONE_CORNERS)] | None = None
+    """Makes a zone that has these corners, in order. The shape need not be convex."""
+
+    @model_validator(mode="after")
+    def _has_one_shape(self) -> Self:
+        if sum(shape is not None for shape in (self.circle, self.box, self.polygon)) != 1:
+            raise ValueError("a zone takes exactly one of 'circle', 'box' and 'polygon'")
+        if self.at is not None and self.circle is None:
+            raise ValueError("'at' is the centre of a 'circle'; a 'box' or a 'polygon' is placed by its corners")
+        return self
+
+
 class SpaceModel(Model):
     """The arena in which bodies move. It is a plane, on which +x is right and +y is up."""
 
@@ -70,6 +96,8 @@ class SpaceModel(Model):
     """Two opposite corners of the arena, such as `[[-20, -20], [20, 20]]`. No body can leave these bounds."""
     walls: list[WallModel] = []
     """The obstacles in the arena."""
+    zones: Annotated[dict[Name, ZoneModel], Field(max_length=limits.ZONES)] = {}
+    """The named parts of the arena, such as a capture point."""
     sight: Formula | None = None
     """How far a body sees, unless it has a `sight` of its own. A player is not sent what the player's side cannot see.
     The default is no limit.

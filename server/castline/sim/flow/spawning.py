@@ -59,7 +59,7 @@ def _spawn_point(room: RoomBase, spawner: Spawner) -> Point | None:
 
 def has_room(space: Space, point: Point, centre: Point, radius: float, through_walls: bool) -> bool:
     """Return whether a body that is put at a point would be clear of walls, and not cut off from the centre."""
-    walls = space.spec.walls
+    walls = space.walls
     x, y = space.within_bounds(point[0], point[1], radius)
     from_x, from_y = space.within_bounds(centre[0], centre[1], radius)
     if walls.overlap(x, y, radius):

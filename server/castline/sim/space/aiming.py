@@ -47,10 +47,7 @@ def _within_reach(body: Body, run: Run, point: Point | None, facing: float) -> P
         dx, dy = point[0] - body.x, point[1] - body.y
     distance = sqrt(dx * dx + dy * dy)
     share = 1.0 if reach is None or distance <= reach else reach / distance
-    if (
-        run.state.line_of_sight
-        and (free := body.space.spec.walls.clearance(body.x, body.y, dx * share, dy * share)) < 1
-    ):
+    if run.state.line_of_sight and (free := body.space.walls.clearance(body.x, body.y, dx * share, dy * share)) < 1:
         share *= free * _SHORT_OF_WALL
     (left, bottom), (right, top) = body.space.spec.low, body.space.spec.high
     return min(max(body.x + dx * share, left), right), min(max(body.y + dy * share, bottom), top)

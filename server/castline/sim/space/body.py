@@ -82,7 +82,7 @@ class Body(Occupant):
 
     def has_line_to(self, x: float, y: float) -> bool:
         """Return whether the body is in the open, as seen from a point."""
-        walls = self.space.spec.walls.between(x, y, self.x, self.y, self.radius)
+        walls = self.space.walls.between(x, y, self.x, self.y, self.radius)
         return is_in_the_open(walls, x, y, self.x, self.y, self.radius)
 
     def position_at(self, tick: float) -> Point:
@@ -158,7 +158,7 @@ class Body(Occupant):
         x, y, space = self.x, self.y, self.space
         if vx or vy:
             tick_rate = space.tick_rate
-            if walls := space.spec.walls.near(x, y, (abs(vx) + abs(vy)) / tick_rate + 2 * self.radius):
+            if walls := space.walls.near(x, y, (abs(vx) + abs(vy)) / tick_rate + 2 * self.radius):
                 vx, vy = step(walls, x, y, vx, vy, self.radius, tick_rate)
             self.x, self.y = x + vx / tick_rate, y + vy / tick_rate
             space.grid.update(self)

@@ -66,7 +66,7 @@ def centre(origin: Origin, target: Actor | None, on: Actor | None) -> Stance | N
 
 def touched(space: Space, shape: Shape, stance: Stance, attacker: Body | None, spared: Collection[int]) -> list[Touch]:
     """Return the bodies that a shape touches, with each body rewound to where the attacker's player saw it."""
-    (x, y, _), (ux, uy), walls = stance, direction(stance[2]), space.spec.walls
+    (x, y, _), (ux, uy), walls = stance, direction(stance[2]), space.walls
     start_x, start_y, length, lag = (
         x + ux * shape.offset,
         y + uy * shape.offset,

@@ -182,7 +182,7 @@ class Objects:
 
     def _fly(self, projectile: Object, spec: ProjectileSpec) -> bool:
         """Move a projectile for one tick, and return whether a wall or its last victim stopped it."""
-        space, tick_rate, walls = self.space, self.space.tick_rate, self.space.spec.walls
+        space, tick_rate, walls = self.space, self.space.tick_rate, self.space.walls
         has_turned = spec.homing > 0 and self._steer(projectile, spec)
         x, y, age = projectile.x, projectile.y, self.room.tick - projectile.started - 1
         flight = Flight(spec, projectile.sizes[0], x, y, projectile.facing, age, tick_rate)

@@ -32,7 +32,7 @@ class Space:
     """
 
     __slots__ = (
-        "room", "spec", "tick_rate", "grid", "crowds", "objects", "to_update", "changed", "swings", "tethers",
+        "room", "spec", "walls", "tick_rate", "grid", "crowds", "objects", "to_update", "changed", "swings", "tethers",
         "fastest", "_period_fastest", "_period_ends",
     )  # fmt: skip
     DERIVED: Final = ("to_update", "changed", "swings", "tethers", "fastest", "_period_fastest", "_period_ends")
@@ -40,6 +40,8 @@ class Space:
     def __init__(self, room: RoomBase, spec: SpaceSpec) -> None:
         self.room = room
         self.spec = spec
+        # The walls that stand now. The set is replaced when a wall goes up or comes down, so `is` detects a change.
+        self.walls = spec.walls
         self.tick_rate = room.game.tick_rate
         self.grid: Grid[Body] = Grid(spec)
         self.crowds = Crowds(self.grid, spec)
