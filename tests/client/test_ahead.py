@@ -25,6 +25,36 @@ def test_the_clock_follows_the_least_delayed_tick_and_stops_when_the_link_does()
     assert readings == pytest.approx([2.5, 5, 7, 22])
 
 
+@pytest.mark.parametrize(
+    ("arrivals", "reading"),
+    [
+        ([(3, 1), (0.11, 2)], 2),  # The server has stalled.
+        ([(3, 1), (0, 15), (0, 30)], 30),  # The link has stalled.
+        ([(0.5, 1)], 5),  # One tick was slow.
+        ([(1, 0), (1, 0)], 15),  # The room is paused.
+    ],
+)
+def test_the_clock_steps_back_only_after_a_stall_of_the_server(arrivals, reading):
+    seconds = FakeClock()
+    clock = ServerClock(0, 10, seconds)
+    for passed, tick in arrivals:
+        seconds.now += passed
+        clock.now()
+        clock.hear(tick)
+    assert clock.now() == pytest.approx(reading)
+
+
+def test_a_pong_confirms_a_stall_of_a_quiet_room():
+    seconds = FakeClock()
+    clock = ServerClock(0, 10, seconds)
+    seconds.now += 3
+    assert clock.hear(1)
+    clock.hear_pong(1, sent=seconds.now - 1)
+    assert clock.now() == 15
+    clock.hear_pong(1, sent=seconds.now)
+    assert clock.now() == pytest.approx(1)
+
+
 async def test_a_windup_shows_before_the_answer_and_goes_with_it(server):
     async with delayed(server.port, 0.15) as far, join(far.ws()) as room:
         for name in ("smash", "attack"):

@@ -73,6 +73,30 @@ async def test_keys_that_the_server_released_during_a_pause_are_held_again(serve
         assert not room.state()["actions"]["run"]["pressed"]
 
 
+@pytest.mark.parametrize("is_dropped", [True, False])
+async def test_a_stale_tap_lapses_but_a_held_key_and_other_commands_do_not(server, monkeypatch, is_dropped):
+    # With a negative allowance, every press is stale by the time that it arrives.
+    monkeypatch.setattr(limits, "LAPSE_SECONDS", -60)
+    async with join(server.ws()) as room:
+        heard = []
+        room.on("action", lambda event: heard.append(event["action"]))
+        if is_dropped:
+            server.host.rooms["arena"].seating.seats[0].link.abort("test")
+            await until(lambda: not room.is_connected)
+        for name, value in (("attack", 1), ("attack", 0), ("guard", 1), ("guard", 0), ("guard", 1)):
+            await room.input(name, value)
+        await room.target(room.actor)
+        await next_event(room, "action", action="guard", triggered=True)
+        assert (set(heard), room.state()["target"], room.ack) == ({"guard"}, room.actor, 7)
+
+
+async def test_a_match_that_ends_gives_no_error(server):
+    async with join(server.ws()) as room:
+        server.host.rooms["arena"].inbox.order({"do": "end", "outcome": "draw"})
+        names = [event["event"] async for event in room.events()]
+        assert ("result" in names, "error" in names) == (True, False)
+
+
 async def test_a_link_that_only_looks_alive_is_replaced(server, monkeypatch):
     monkeypatch.setattr(limits, "LINK_SILENCE_SECONDS", 0.7)
     async with join(server.ws()) as room:

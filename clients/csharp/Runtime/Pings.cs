@@ -35,12 +35,13 @@ namespace Castline
             else if (_connection.IsUp && _seconds() >= _lastSent + PeriodSeconds) Send();
         }
 
-        public void TakePong(long id, double at, Clock clock)
+        public void TakePong(Data pong, double at, Clock clock)
         {
+            var id = pong["id"].Whole;
             foreach (var ping in _unanswered)
             {
                 if (ping.Id != id) continue;
-                clock.RecordRoundTrip(at - ping.Sent);
+                clock.RecordPong(ping.Sent, at, pong["tick"].WholeOrNull);
                 Answer(id, at - ping.Sent);
                 return;
             }

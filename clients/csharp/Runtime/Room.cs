@@ -27,6 +27,7 @@ namespace Castline
         private readonly Clock _clock;
         private readonly Pings _pings;
         private readonly Handlers _handlers = new Handlers();
+        private readonly DelayedEvents _delayed;
         private readonly double? _interpolation;
         private Mirror? _mirror;
         private LocalPlayer? _player;
@@ -39,6 +40,8 @@ namespace Castline
             _clock = new Clock(seconds);
             _connection = new Connection(url, options, seconds, Receive, () => _handlers.Call(new DroppedEvent(Mirror.Tick, Actor)));
             _pings = new Pings(_connection, _handlers, seconds);
+            _delayed = new DelayedEvents(_handlers);
+            _connection.PressedAgain += (input, value, seq) => _player?.PressedAgain(input, value, seq);
         }
 
         /// <summary>
@@ -87,7 +90,8 @@ namespace Castline
 
         /// <summary>
         /// The current time in ticks, with a fraction. This is the server's tick whose events are arriving about now,
-        /// so it is one network delay behind the server itself.
+        /// so it is one network delay behind the server itself. It steps back only after a resume, or a stall of the
+        /// server.
         /// </summary>
         public double Now => _clock.Now;
 
@@ -183,6 +187,7 @@ namespace Castline
                 _connection.Poll();
                 _player?.Poll();
                 _pings.Poll();
+                if (HasJoined) _delayed.Release(_connection.IsOver ? double.PositiveInfinity : SeenTick);
                 // Held actions are repeated one tick behind the clock. Otherwise a release that arrived slightly late
                 // would follow a repeat which said that the action was still held on that tick.
                 if (IsConnected) _handlers.RepeatHeld(Mirror, Tick - 1);
@@ -242,7 +247,8 @@ namespace Castline
 
         /// <summary>
         /// Returns what each animation layer is playing on this frame. For this player's actor, that includes the
-        /// animations of <see cref="Windups"/>.
+        /// animations of <see cref="Windups"/>. Another actor's clips are those of the same past moment as its
+        /// <see cref="Pose"/>.
         /// </summary>
         /// <param name="actor">The actor's id. The default is this player's actor.</param>
         /// <param name="controller">The name of one of the actor's controllers. The default is its first.</param>
@@ -255,7 +261,8 @@ namespace Castline
             var (found, now) = (Find(actor), Now);
             into ??= new List<ActiveClip>();
             into.Clear();
-            if (!(found.Controller(controller) is { } playing))
+            if (found != Mirror.Own && (Game.Space != null || _interpolation != null)) now = Math.Max(SeenTick, found.Trail.Start);
+            if (!(found.ControllerAt(controller, now) is { } playing))
             {
                 return controller is null
                     ? into
@@ -440,9 +447,10 @@ namespace Castline
                     TakeTick(message, at);
                     break;
                 case "pong":
-                    _pings.TakePong(message["id"].Whole, at, _clock);
+                    _pings.TakePong(message, at, _clock);
                     break;
-                case "error":
+                // A room closes when its match is over, and that is no error.
+                case "error" when message["error"].Text != "room_closed" || Result is null:
                     _handlers.Call(new ErrorEvent(Mirror.Tick, Actor, message));
                     break;
             }
@@ -454,6 +462,7 @@ namespace Castline
         /// </summary>
         private void TakeWelcome(Data welcome, double at)
         {
+            _delayed.Release();
             var mirror = _mirror = new Mirror(welcome);
             var isNewMatch = Match != welcome["match"].Text;
             (Actor, Match) = (welcome["actor"].Text, welcome["match"].Text);
@@ -479,10 +488,14 @@ namespace Castline
         private void TakeTick(Data message, double at)
         {
             var tick = message[0].Whole;
-            _clock.RecordTick(tick, at);
+            if (_clock.RecordTick(tick, at)) _pings.Send();
             _handlers.RepeatHeld(Mirror, tick - 1);
             var events = LocalPlayer.ApplyTick(message);
-            foreach (var happened in events) _handlers.Call(happened);
+            foreach (var happened in events)
+            {
+                if (_interpolation > 0) _delayed.Add(happened, Actor);
+                else _handlers.Call(happened);
+            }
             _handlers.RepeatHeld(Mirror, tick, events);
         }
     }

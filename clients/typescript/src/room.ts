@@ -6,6 +6,7 @@
  * predicts their outcome.
  */
 
+import { DelayedEvents } from "./delayed-events.ts";
 import { CastlineError } from "./errors.ts";
 import { Handlers } from "./handlers.ts";
 import type { MirroredActor } from "./mirror/actor.ts";
@@ -62,7 +63,7 @@ export interface JoinOptions {
   resumeFor?: number;
   /**
    * How many seconds in the past other actors are drawn, so that network jitter does not make them jump. The default is
-   * two ticks.
+   * two ticks. If you set this, the events that show other actors moving and acting wait for as long.
    */
   interpolation?: number;
   /** Opens the sockets. The default is `webSocket`. */
@@ -95,6 +96,10 @@ export class Room<N extends Names = Names> {
   readonly #clock = new Clock(seconds);
   readonly #handlers = new Handlers();
   readonly #interpolation: number | undefined;
+  readonly #delayed = new DelayedEvents(
+    (event) => this.#handlers.call(event),
+    (tick) => (tick - this.#seenTick()) / this.tickRate,
+  );
   /** The pings that await a pong, by id. */
   readonly #pings = new Map<number, { sent: number; answer?: (seconds: number) => void }>();
   #lastPingId = 0;
@@ -118,6 +123,7 @@ export class Room<N extends Names = Names> {
         this.#receive(message);
         if (message.type === "welcome") joined(this);
       },
+      pressedAgain: (input, value, seq) => this.#player.pressedAgain(input, value, seq),
       dropped: () => this.#emit({ event: "dropped" }),
       ended: (failure) => (this.#mirror || !failure ? this.#end(failure) : failed(failure)),
     });
@@ -159,7 +165,7 @@ export class Room<N extends Names = Names> {
 
   /**
    * The current time in ticks, with a fraction. This is the server's tick whose events are arriving about now, so it is
-   * one network delay behind the server itself. It does not run backwards while the connection lasts.
+   * one network delay behind the server itself. It steps back only after a resume, or a stall of the server.
    */
   get now(): number {
     return this.#clock.now;
@@ -269,7 +275,7 @@ export class Room<N extends Names = Names> {
 
   /**
    * Returns what each animation layer is playing on this frame. For this player's actor, that includes the animations
-   * of {@link Room.windups}.
+   * of {@link Room.windups}. Another actor's clips are those of the same past moment as its {@link Room.pose}.
    * @param actor The actor's id. The default is this player's actor.
    * @param controller The name of one of the actor's controllers. The default is its first. An unknown name gives an
    * empty list.
@@ -278,6 +284,8 @@ export class Room<N extends Names = Names> {
   clips(actor: string | null = this.#actor, controller?: string): LayerState[] {
     const { controllers } = this.#findActor(actor);
     const [first] = controllers.keys();
+    if (actor !== this.#mirror.own && (this.game.space || this.#interpolation !== undefined))
+      return this.#findActor(actor).playedAt(controller ?? first ?? "", this.#seenTick());
     const found = controllers.get(controller ?? first ?? "");
     const layers = found?.playing(this.now) ?? [];
     for (const { skill, state, began } of actor === this.#mirror.own ? this.windups : []) {
@@ -303,7 +311,7 @@ export class Room<N extends Names = Names> {
       layers[index] = {
         layer: outgoing.layer,
         weight: outgoing.weight,
-        ...advanced(info, entered, (this.now - began) / this.tickRate),
+        ...advanced(info, entered, Math.max(0, this.now - began) / this.tickRate),
       };
     }
     return layers;
@@ -461,8 +469,9 @@ export class Room<N extends Names = Names> {
   #receive(message: ServerMessage): void {
     if (message.type === "welcome") this.#takeWelcome(message);
     else if (message.type === "tick") this.#takeTick(message);
-    else if (message.type === "pong") this.#takePong(message.id);
-    else if (message.type === "error") {
+    else if (message.type === "pong") this.#takePong(message.id, message.tick);
+    // A room closes when its match is over, and that is no error.
+    else if (message.type === "error" && !(message.error === "room_closed" && this.result)) {
       const { type: _, ...fields } = message;
       this.#emit({ event: "error", ...fields });
     }
@@ -470,6 +479,7 @@ export class Room<N extends Names = Names> {
 
   /** Replaces the whole local state with the one in a welcome, which the server sends on a join and on each resume. */
   #takeWelcome(welcome: Welcome): void {
+    this.#delayed.flush();
     const isResume = this.#mirror !== undefined;
     const isNewMatch = this.#match !== (welcome.match ?? null);
     this.#actor = welcome.actor;
@@ -499,12 +509,13 @@ export class Room<N extends Names = Names> {
   };
 
   #takeTick(message: Tick): void {
-    this.#clock.recordTick(message.tick);
+    const isLate = this.#clock.recordTick(message.tick);
     // A page that has long been hidden still gets messages, but its timers may run only once a minute.
-    if (seconds() - this.#lastPingAt > OVERDUE_PING_SECONDS) this.#ping();
+    if (isLate || seconds() - this.#lastPingAt > OVERDUE_PING_SECONDS) this.#ping();
     this.#handlers.repeatHeld(this.#mirror, message.tick - 1);
     const events = this.#player.applyTick(() => this.#mirror.apply(message));
-    for (const event of events) this.#handlers.call(event);
+    if (this.#interpolation) this.#delayed.add(events, this.#actor);
+    else for (const event of events) this.#handlers.call(event);
     this.#handlers.repeatHeld(this.#mirror, message.tick, events);
   }
 
@@ -516,11 +527,11 @@ export class Room<N extends Names = Names> {
   }
 
   /** Times the ping with this id. Earlier pings that were lost with a dropped socket get the same answer. */
-  #takePong(id: number): void {
+  #takePong(id: number, tick: number | undefined): void {
     const ping = this.#pings.get(id);
     if (!ping) return;
     const trip = seconds() - ping.sent;
-    this.#clock.recordRoundTrip(trip);
+    this.#clock.recordPong(ping.sent, tick);
     for (const [earlier, { answer }] of this.#pings) {
       if (earlier <= id && this.#pings.delete(earlier)) answer?.(trip);
     }
@@ -530,6 +541,7 @@ export class Room<N extends Names = Names> {
     this.#timers.forEach(clearInterval);
     globalThis.document?.removeEventListener("visibilitychange", this.#releaseIfHidden);
     this.#player.flushSteering();
+    this.#delayed.flush();
     for (const { answer } of this.#pings.values()) answer?.(Number.NaN);
     this.#emit({
       event: "closed",

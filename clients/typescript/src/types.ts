@@ -79,7 +79,8 @@ export interface Tick {
 export type ServerMessage =
   | Welcome
   | Tick
-  | { type: "pong"; id: number }
+  | { type: "pong"; id: number; tick?: number }
   | { type: "released" }
+  | { type: "lapsed"; seq: number }
   | { type: "error"; error: string; message: string; seq?: number }
   | { type: "moved"; url: string };

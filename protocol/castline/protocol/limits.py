@@ -167,6 +167,7 @@ LOAD_SECONDS: Final = 86_400
 UNREAD_EVENTS: Final = 100_000  # A program that reads only states, and never events, must not run out of memory.
 UNACKED_COMMANDS: Final = 1000  # The commands that are kept to be sent again after a reconnection.
 LINK_SILENCE_SECONDS: Final = 5  # A live server sends something at least once a second.
+LAPSE_SECONDS: Final = 1  # A press that is this much later than usual is no longer what the player wants.
 
 
 @dataclass(frozen=True, slots=True)

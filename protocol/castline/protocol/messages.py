@@ -84,3 +84,16 @@ def parse_seq(seq: object) -> int | None:
     if (type(seq) is int or (type(seq) is float and seq.is_integer())) and 0 <= seq <= _LARGEST_SEQ:
         return int(seq)
     raise Refusal("invalid", "seq: must be a whole number from 0 to 2^53")
+
+
+def is_press(command: dict[str, Any]) -> bool:
+    """Return whether a command is a `use`, or an `input` that is not a release."""
+    return bool(command["type"] == "use" or (command["type"] == "input" and command.get("value")))
+
+
+def has_lapsed(command: dict[str, Any], tick: int) -> bool:
+    """Return whether a press or a use has come after the tick in its `expires`. No other command ever lapses."""
+    expires = command["expires"]
+    if expires is not None and type(expires) not in (int, float):
+        raise Refusal("invalid", "expires: must be the number of a tick")
+    return is_press(command) and expires is not None and expires < tick

@@ -266,6 +266,34 @@ def test_pongs_keep_a_seat_but_do_not_stand_in_for_a_promised_heartbeat(server, 
     assert (len(releases), messages.count({"type": "released"}), ana.closed) == (is_released, is_released, None)
 
 
+def test_a_press_that_comes_after_its_tick_lapses_and_is_acknowledged_but_a_release_never_does(server):
+    ana = server.join()
+    server.tick(count=40)
+    now = server.host.rooms["arena"].room.tick
+    ana.send(type="input", input="run", value=1, expires=now, seq=1)
+    ana.send(type="input", input="run", value=0, expires=0, seq=2)
+    ana.send(type="input", input="guard", value=1, expires="soon", seq=3)
+    ana.send(type="input", input="attack", value=1, expires=now - 1, seq=4)
+    ana.send(type="use", skill="dash", expires=now - 1, seq=5)
+    server.tick(count=2)
+    messages = ana.take()
+    answers = [(message.get("error", message["type"]), message["seq"]) for message in messages if "seq" in message]
+    actions = [event for message in messages for event in message.get("events", ()) if event["event"] == "action"]
+    assert answers == [("invalid", 3), ("lapsed", 4), ("lapsed", 5)]
+    assert [(event["action"], event["pressed"]) for event in actions] == [("run", True), ("run", False)]
+    assert [message["ack"] for message in messages if message.get("ack")] == [5]
+
+
+def test_a_client_is_told_when_a_pause_has_cost_it_its_keys(server, monkeypatch):
+    monkeypatch.setattr(limits, "PAUSED_COMMANDS", 1)
+    ana = server.join(heartbeat=True)
+    server.host.rooms["arena"].miss_tick()
+    for name in ("run", "guard"):
+        ana.send(type="input", input=name, value=1)
+    server.tick()
+    assert ana.take("released") == [{"type": "released"}]
+
+
 def test_a_stalled_server_does_not_drop_its_clients_as_silent(server):
     ana = server.join()
     server.clock.now += 60

@@ -100,6 +100,16 @@ def test_a_tree_on_one_axis_mixes_its_neighbours_and_their_lengths():
     assert base(played)["playback_time"] / 4 == pytest.approx(0.1 / 4 + 0.3 / 1.5, abs=1e-4)
 
 
+def test_a_tree_fades_out_as_it_was_last_mixed():
+    blend = {"by": "u", "motions": {"walk": {"at": 1, "length": 2}, "run": {"at": 3, "length": 1}}}
+    clips = {"a": {"loop": True, "blend": blend}, "b": {"loop": True}}
+    played = play(edge("a", "b", "v", duration=0.5), clips=clips).at(1, give(u=3))
+    running = base(played)["playback_speed"]
+    leaving = base(played.at(4, give(u=0, v=1)))
+    assert (leaving["previous_weights"], leaving["previous_speed"]) == ({"run": 1}, running)
+    assert played.seen("mix", "weights") == [(1, {"run": 1})]
+
+
 @pytest.mark.parametrize("directional", [False, True])
 def test_a_tree_on_two_axes_is_exact_at_its_motions_and_even_between_them(directional):
     places = {"idle": [0, 0], "east": [1, 0], "north": [0, 1], "west": [-1, 0], "south": [0, -1]}

@@ -144,7 +144,7 @@ namespace Castline
             foreach (var state in states.Items)
             {
                 var actor = state["actor"].Name;
-                Actors[actor] = new MirroredActor(Game, state, actor == _own, Tick, Find(actor)?.Trail);
+                Actors[actor] = new MirroredActor(Game, state, actor == _own, Tick, Find(actor));
             }
         }
     }

@@ -17,23 +17,27 @@ namespace Castline
         private readonly Dictionary<string, Holder?> _channels;
         private readonly Dictionary<string, SkillState> _skills;
         private readonly Dictionary<string, MirroredController> _controllers;
+        private readonly ClipTrail _clipTrail;
 
-        /// <summary>If this replaces an earlier copy of the actor, pass that copy's trail, so the body does not jump.</summary>
-        public MirroredActor(GameInfo game, Data state, bool isOwn, long tick, Trail? trail)
+        /// <summary>If this replaces an earlier copy of the actor, pass that copy, so that nothing jumps.</summary>
+        public MirroredActor(GameInfo game, Data state, bool isOwn, long tick, MirroredActor? earlier)
         {
             (_game, _isOwn, _state) = (game, isOwn, new ActorState(state));
             Kind = game.Kinds.TryGetValue(_state.Kind, out var kind) ? kind : new KindInfo(default);
             Actions = new Dictionary<string, bool>(_state.Actions);
             SkillOrder = state["skills"].Keys.ToList();
             // An actor that has changed kind may have lost its body.
-            Trail = trail is null || _state.Body is null ? new Trail(game.TickRate) : trail;
+            Trail = earlier is null || _state.Body is null ? new Trail(game.TickRate) : earlier.Trail;
             _stats = new Dictionary<string, double>(_state.Stats);
             _maxima = new Dictionary<string, double>(_state.Maxima);
             _channels = new Dictionary<string, Holder?>(_state.Channels);
             _skills = new Dictionary<string, SkillState>(_state.Skills);
             _controllers = _state.Controllers.ToDictionary(named => named.Key, named => new MirroredController(game, named.Value));
             _firstController = state["controllers"].Keys.FirstOrDefault();
-            if (_state.Body is { } body) Trail.Add(tick, body, trail is null);
+            if (_state.Body is { } body) Trail.Add(tick, body, earlier is null);
+            _clipTrail = earlier?._clipTrail ?? new ClipTrail(game);
+            if (earlier is null || isOwn) return;
+            foreach (var (name, replaced) in earlier._controllers) _clipTrail.Keep(name, replaced, tick);
         }
 
         public string Id => _state.Actor;
@@ -53,6 +57,9 @@ namespace Castline
 
         /// <summary>Finds an animation controller by name. Null stands for the actor's first controller.</summary>
         public MirroredController? Controller(string? name) => _controllers.GetValueOrDefault(name ?? _firstController ?? "");
+
+        /// <summary>Finds another actor's controller as it was at a recent moment.</summary>
+        public MirroredController? ControllerAt(string? name, double tick) => _clipTrail.At(name ?? _firstController ?? "", tick) ?? Controller(name);
 
         /// <summary>Copies a skill's state on a tick. No event comes when a cooldown or a combo window runs out.</summary>
         public SkillState? Skill(string name, long tick)
@@ -124,13 +131,13 @@ namespace Castline
                     _state.Statuses = (change.State is null ? others : others.Append(change.State)).OrderBy(status => status.Uid).ToArray();
                     break;
                 case ClipEvent clip:
-                    Controller(clip.Controller)?.Enter(clip.Tick, clip.Clip);
+                    AboutToChange(clip.Controller, clip.Tick)?.Enter(clip.Tick, clip.Clip);
                     break;
                 case MixEvent mix:
-                    Controller(mix.Controller)?.Remix(mix);
+                    AboutToChange(mix.Controller, mix.Tick)?.Remix(mix);
                     break;
                 case ControllerEvent settings:
-                    Controller(settings.Controller)?.Configure(settings);
+                    AboutToChange(settings.Controller, settings.Tick)?.Configure(settings);
                     break;
                 case SkillEvent grant:
                     _skills.Remove(grant.Skill);
@@ -143,6 +150,14 @@ namespace Castline
                     ApplyToSkill(happened);
                     break;
             }
+        }
+
+        /// <summary>Returns the controller that an event changes, after keeping a copy from which to draw the past.</summary>
+        private MirroredController? AboutToChange(string name, long tick)
+        {
+            var controller = Controller(name);
+            if (controller != null && !_isOwn) _clipTrail.Keep(name, controller, tick);
+            return controller;
         }
 
         private void ApplyToSkill(GameEvent happened)

@@ -31,6 +31,8 @@ namespace Castline
             foreach (var layer in state.Layers) Enter(_synced, layer);
         }
 
+        public long Synced => _synced;
+
         public IReadOnlyList<LayerInfo> Layers =>
             _state.Asset != null && _game.Controllers.TryGetValue(_state.Asset, out var layers) ? layers : Array.Empty<LayerInfo>();
 

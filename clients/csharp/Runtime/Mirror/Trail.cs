@@ -6,7 +6,7 @@ namespace Castline
     /// <summary>A body's recent movement, so that the client can draw it slightly in the past and interpolate.</summary>
     internal sealed class Trail
     {
-        private const int KeptSeconds = 2;
+        public const int KeptSeconds = 2;
 
         // A change of facing is spread over this many ticks.
         private const double TurnTicks = 2;
@@ -18,6 +18,9 @@ namespace Castline
         private readonly List<(BodyMotion Motion, long Tick, long Began)> _legs = new List<(BodyMotion, long, long)>();
 
         public Trail(int tickRate) => _tickRate = tickRate;
+
+        /// <summary>The earliest moment that is kept. A body that has just been placed is drawn at this moment.</summary>
+        public double Start => _legs.Count > 0 ? _legs[0].Began : double.NegativeInfinity;
 
         public void Add(long tick, BodyMotion motion, bool isPlaced)
         {

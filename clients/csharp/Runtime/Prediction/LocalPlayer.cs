@@ -120,12 +120,24 @@ namespace Castline
             foreach (var skill in skills) GuessWindup(skill, seq);
         }
 
+        /// <summary>Predicts that an input which the server has let go of stays off until a new press arrives.</summary>
+        public void PressedAgain(string input, double value, long seq)
+        {
+            // A change that is being held back is newer than this press, and is predicted already.
+            if (!Prediction.Steers(input) || _delayed.Exists(change => change.Input == input)) return;
+            var now = _clock.Now;
+            var before = UnsmoothedPose(now);
+            _prediction.Release(input);
+            _prediction.Steer(input, value, LandingTick).Seq = seq;
+            Smooth(before, now);
+        }
+
         public long Aim(Point? at, double? angle)
         {
             var command = new Message("aim");
             if (at != null) command["at"] = at;
             if (angle != null) command["angle"] = angle;
-            var seq = SendWithSeenTick(command);
+            var seq = SendWithTicks(command);
             _prediction.Aim = (at, angle);
             return seq;
         }
@@ -136,7 +148,7 @@ namespace Castline
         public long SendInOrder(Message command)
         {
             FlushSteering();
-            return SendWithSeenTick(command);
+            return SendWithTicks(command);
         }
 
         /// <summary>
@@ -201,17 +213,19 @@ namespace Castline
 
         private void FlushSteering()
         {
-            foreach (var change in _delayed) change.Seq = SendWithSeenTick(Message.Input(change.Input, change.Value));
+            foreach (var change in _delayed) change.Seq = SendWithTicks(Message.Input(change.Input, change.Value));
             _delayed.Clear();
         }
 
         /// <summary>
         /// Sends a command with the tick that the player was looking at, to which the server rewinds other bodies for
-        /// lag compensation. Returns the command's seq.
+        /// lag compensation, and the tick after which a press lapses. Returns the command's seq.
         /// </summary>
-        private long SendWithSeenTick(Message command)
+        private long SendWithTicks(Message command)
         {
             if (_mirror.Game.Space != null) command["seen"] = Math.Max(0, _seenTick());
+            var allowedSeconds = _clock.Latency + Connection.LapseSeconds;
+            if (command.IsPress) command["expires"] = (long)(_clock.Unstopped + allowedSeconds * _mirror.Game.TickRate);
             return _connection.Command(command);
         }
 
@@ -223,7 +237,7 @@ namespace Castline
 
         /// <summary>Returns the fraction of the smoothing offset that has not faded yet.</summary>
         private double OffsetRemaining(double now) =>
-            Math.Exp(Math.Min(0, _offset.At - now) / _mirror.Game.TickRate / SmoothingSeconds);
+            Math.Exp(-Math.Abs(now - _offset.At) / _mirror.Game.TickRate / SmoothingSeconds);
 
         /// <summary>
         /// Adds the jump from <c>before</c> to the newly predicted position to the smoothing offset, so that the body

@@ -47,6 +47,9 @@ namespace Castline
             return change;
         }
 
+        /// <summary>Forgets the changes to an input so far, because the server has let go of that input.</summary>
+        public void Release(string input) => _changes.RemoveAll(change => change.Input == input);
+
         /// <summary>
         /// Updates each change's tick after a server tick has arrived, and drops the changes that newer ones have
         /// replaced.

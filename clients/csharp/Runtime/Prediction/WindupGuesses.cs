@@ -1,3 +1,4 @@
+using System;
 using System.Collections.Generic;
 using System.Linq;
 
@@ -49,7 +50,7 @@ namespace Castline
                 if (actor.Controller(animation["controller"].Text) != controller) continue;
                 playing = controller.Playing(layer, windup.Began)
                     .FadingTo(clip, info, animation["fade"].Number)
-                    .After(layer, (now - windup.Began) / tickRate);
+                    .After(layer, Math.Max(0, now - windup.Began) / tickRate);
             }
             return playing;
         }

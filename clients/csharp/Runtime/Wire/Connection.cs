@@ -24,9 +24,17 @@ namespace Castline
     /// stop, the server releases the inputs and sends <c>released</c>. The client reads that message once it is polled
     /// again, and sends the inputs that are still held.
     /// </para>
+    /// <para>
+    /// A press or a use lapses if it is held up, so that it does not fire seconds after the player gave it. The client
+    /// drops a stale one instead of sending it again. One that is already on its way carries <c>expires</c>, by which
+    /// the server drops it.
+    /// </para>
     /// </remarks>
     internal sealed class Connection
     {
+        /// <summary>A press that is this much later than usual is no longer what the player wants.</summary>
+        public const double LapseSeconds = 1;
+
         // WebSocket close codes. The first three end the session. The client uses the last to close a socket and
         // keep its seat.
         private const int NormalClose = 1000;
@@ -54,7 +62,7 @@ namespace Castline
         private readonly Action<Data, double> _received;
         private readonly Action _dropped;
         private readonly Random _random = new Random(Guid.NewGuid().GetHashCode());
-        private readonly List<(long Seq, string? Input, byte[] Bytes)> _unacked = new List<(long, string?, byte[])>();
+        private readonly List<Unacked> _unacked = new List<Unacked>();
 
         // What the next socket joins with: at first a ticket or a guest's details, and later the resume token.
         private byte[] _joinMessage;
@@ -90,6 +98,12 @@ namespace Castline
             _polledAt = seconds();
             Open(url);
         }
+
+        /// <summary>
+        /// Raised when the server has let go of an input that is still held. It gives the input, its value, and the seq
+        /// of the command that now presses it again.
+        /// </summary>
+        public event Action<string, double, long>? PressedAgain;
 
         /// <summary>True from a welcome until that socket is lost.</summary>
         public bool IsUp { get; private set; }
@@ -147,7 +161,8 @@ namespace Castline
             var bytes = Encode(command);
             var input = command.TryGetValue("input", out var name) ? (string?)name : null;
             if (input != null) Held[input] = (double)command["value"]!;
-            _unacked.Add((++LastSeq, input, bytes));
+            var lapsesAt = command.IsPress ? _seconds() + LapseSeconds : (double?)null;
+            _unacked.Add(new Unacked { Seq = ++LastSeq, Input = input, Bytes = bytes, LapsesAt = lapsesAt });
             if (_unacked.Count > MostUnackedCommands) _unacked.RemoveAt(0);
             Send(bytes);
             return LastSeq;
@@ -227,6 +242,8 @@ namespace Castline
             if (type == "welcome") TakeWelcome(message);
             else if (type == "moved") FollowRedirect(message["url"].Name);
             else if (type == "released") SendHeld(_ => true);
+            // A lapsed press is sent again if it is the last word on its input, which the player is then still holding.
+            else if (type == "lapsed") SendHeld(input => _unacked.FindLast(sent => sent.Input == input)?.Seq == message["seq"].Whole);
             else if (type == "tick") Acknowledge(message[2].WholeOrNull);
             if (IsUp) _received(message, at);
         }
@@ -243,8 +260,17 @@ namespace Castline
             // The server refuses a seq at or below the welcome's ack as a duplicate, so numbering goes on above that.
             LastSeq = Math.Max(LastSeq, welcome["ack"].Whole);
             Acknowledge(welcome["ack"].WholeOrNull);
-            foreach (var command in _unacked) Send(command.Bytes);
-            SendHeld(input => !_unacked.Exists(sent => sent.Input == input));
+            foreach (var command in _unacked)
+            {
+                if (command.LapsesAt < _seconds())
+                {
+                    // A ping takes a stale command's place, so that the ack still reaches its seq.
+                    (command.Input, command.LapsesAt) = (null, null);
+                    command.Bytes = Encode(new Message("ping") { ["id"] = 0, ["seq"] = command.Seq });
+                }
+                Send(command.Bytes);
+            }
+            SendHeld(input => !_unacked.Exists(sent => sent.Input == input && sent.LapsesAt != null));
         }
 
         /// <summary>Sends again the inputs that are held, after the server has released them.</summary>
@@ -252,7 +278,11 @@ namespace Castline
         {
             foreach (var (input, value) in new Dictionary<string, double>(Held))
             {
-                if (value != 0 && isNeeded(input)) Command(Message.Input(input, value));
+                if (value != 0 && isNeeded(input))
+                {
+                    var seq = Command(Message.Input(input, value));
+                    PressedAgain?.Invoke(input, value, seq);
+                }
             }
         }
 
@@ -319,6 +349,17 @@ namespace Castline
             if (IsOver) return;
             DiscardSocket(GivingUpClose);
             (IsOver, IsUp, Failure, _retryAt) = (true, false, failure, null);
+        }
+
+        /// <summary>A command that awaits its ack.</summary>
+        private sealed class Unacked
+        {
+            public long Seq;
+            public string? Input;
+            public byte[] Bytes = Array.Empty<byte>();
+
+            // For a press or a use, the local time after which it is not sent again.
+            public double? LapsesAt;
         }
 
         /// <summary>

@@ -7,6 +7,9 @@ namespace Castline
     {
         public Message(string type) => this["type"] = type;
 
+        /// <summary>Whether this is a use, or an input that is not a release. Only these lapse.</summary>
+        public bool IsPress => this["type"] is "use" || (this["type"] is "input" && !(this["value"] is 0.0));
+
         public static Message Input(string input, double value) =>
             new Message("input") { ["input"] = input, ["value"] = value };
 

@@ -10,6 +10,9 @@ with a saved token has lost count, so it numbers its commands from the `ack` in 
 
 The client joins with `heartbeat`, and the room's pings are that heartbeat. If the event loop is blocked for a few
 seconds, the server releases the player's inputs and sends `released`. The client then sends the held inputs again.
+
+A press or a use lapses if it is held up, so that it does not fire seconds after the player gave it. The client drops a
+stale one instead of sending it again. One that is already on its way carries `expires`, by which the server drops it.
 """
 
 import asyncio
@@ -29,7 +32,7 @@ from castline.client._backoff import backoff
 from castline.client.errors import CastlineError
 from castline.protocol import limits
 from castline.protocol.codecs import Codec
-from castline.protocol.messages import FINAL_CLOSES, NORMAL_CLOSE
+from castline.protocol.messages import FINAL_CLOSES, NORMAL_CLOSE, is_press
 
 _WELCOME_SECONDS: Final = 10
 _MOST_REDIRECTS: Final = 8
@@ -70,10 +73,12 @@ class Connection:
         self._tls: dict[str, Any] = {"ssl": ssl} if ssl else {}
         self.token: str | None = None
         self._last_seq = 0
-        self._unacked: deque[dict[str, Any]] = deque(maxlen=limits.UNACKED_COMMANDS)
+        # Each command that awaits its ack, with the time at which it was given.
+        self._unacked: deque[tuple[dict[str, Any], float]] = deque(maxlen=limits.UNACKED_COMMANDS)
         self.held: dict[str, float] = {}  # The latest value of each input that the player has set.
         self._pings = count(1)
         self._last_pong = 0
+        self.pong_tick: int | None = None  # The server's tick in the latest pong.
         self._changed = asyncio.Event()
         self._parting_error: CastlineError | None = None
         # The address from a `moved` message. Only the next attempt uses it, and later attempts use the first address.
@@ -112,7 +117,7 @@ class Connection:
         payload = self._codec.encode(message)  # If this raises, the command must not yet be queued for resending.
         if len(payload) > limits.MESSAGE_BYTES:  # The server would disconnect the player for good.
             raise CastlineError("too_large", f"a message may take at most {limits.MESSAGE_BYTES} bytes; send less data")
-        self._unacked.append(message)
+        self._unacked.append((message, time.monotonic()))
         if message["type"] == "input":
             self.held[message["input"]] = message["value"]
         if self.is_up:
@@ -120,7 +125,7 @@ class Connection:
         return seq
 
     def acknowledge(self, ack: int | None) -> None:
-        while ack is not None and self._unacked and self._unacked[0]["seq"] <= ack:
+        while ack is not None and self._unacked and self._unacked[0][0]["seq"] <= ack:
             self._unacked.popleft()
 
     async def ping(self) -> float:
@@ -182,12 +187,19 @@ class Connection:
         self._last_seq = max(self._last_seq, welcome.get("ack") or 0)
         self._deliver(welcome)
         self.acknowledge(welcome.get("ack"))
-        resent = {message["input"] for message in self._unacked if message["type"] == "input"}
+        now = time.monotonic()
+        for message, given in self._unacked:
+            if is_press(message) and now - given > limits.LAPSE_SECONDS:
+                # A ping takes the stale command's place, so that the ack still reaches its `seq`.
+                seq = message["seq"]
+                message.clear()
+                message.update(type="ping", id=0, seq=seq)
+        resent = {message.get("input") for message, _ in self._unacked if is_press(message)}
         for name, value in self.held.items():
             if value and name not in resent:
-                self._unacked.append({"type": "input", "input": name, "value": value, "seq": self._next_seq()})
+                self._unacked.append(({"type": "input", "input": name, "value": value, "seq": self._next_seq()}, now))
         sent = 0
-        while waiting := [message for message in self._unacked if message["seq"] > sent]:
+        while waiting := [message for message, _ in self._unacked if message["seq"] > sent]:
             for message in waiting:
                 await self._send(self._codec.encode(message))
             sent = waiting[-1]["seq"]
@@ -243,8 +255,11 @@ class Connection:
             kind = message.get("type") if isinstance(message, dict) else None
             if kind == "pong":
                 self._last_pong = max(self._last_pong, message["id"])
+                self.pong_tick = message.get("tick")
             elif kind == "released":
                 await self._send_held_again()
+            elif kind == "lapsed":
+                await self._press_again_if_held(message["seq"])
             elif kind == "welcome":  # A rematch or a reload has started a new match, with a new resume token.
                 self.is_up = False  # A command that the game gives meanwhile is then sent once, and in its turn.
                 await self._take_welcome(message)
@@ -258,6 +273,13 @@ class Connection:
         for name in list(self.held):  # The game may change its inputs while a send waits.
             if value := self.held[name]:
                 await self.command({"type": "input", "input": name, "value": value})
+
+    async def _press_again_if_held(self, seq: int) -> None:
+        """Send a lapsed press again if it is the last word on its input, which the player is then still holding."""
+        latest = {message["input"]: message for message, _ in self._unacked if message["type"] == "input"}
+        for name, message in latest.items():
+            if message["seq"] == seq:
+                await self.command({"type": "input", "input": name, "value": message["value"]})
 
     async def _resume(self, error: CastlineError) -> None:
         for delay in backoff(self._resume_for):

@@ -1,6 +1,7 @@
 """The client for playing or watching one room over its WebSocket."""
 
 import asyncio
+import time
 from collections import deque
 from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import asynccontextmanager, suppress
@@ -19,6 +20,7 @@ from castline.client.errors import CastlineError
 from castline.protocol import limits
 from castline.protocol.codecs import JSON, MESSAGEPACK
 from castline.protocol.events import Event, State
+from castline.protocol.messages import is_press
 
 _CODECS: Final = {"msgpack": MESSAGEPACK, "json": JSON}
 _PING_SECONDS: Final = 1
@@ -79,6 +81,7 @@ class Room:
         self._unread: deque[Event] = deque(maxlen=limits.UNREAD_EVENTS)
         self._handlers = Handlers()
         self._hears_actions = asyncio.Event()
+        self._wants_ping = asyncio.Event()
         self._round_trips: deque[float] = deque(maxlen=_ROUND_TRIPS_KEPT)
         self._windups: list[Windup] = []
 
@@ -125,7 +128,10 @@ class Room:
 
     @property
     def now(self) -> float:
-        """The tick, with its fraction, whose events would be arriving about now. It never decreases."""
+        """The tick, with its fraction, whose events would be arriving about now.
+
+        It steps back only after the server has stalled, and in a new match.
+        """
         return self._clock.now()
 
     @property
@@ -200,7 +206,7 @@ class Room:
         for windup in self._windups if (actor or self.actor) == self._mirror.own else ():
             clip = state_info(self.game, windup["skill"], windup["state"]).get("animation")
             if clip and controllers.get(clip["controller"] or first) is found and clip["layer"] in layers:
-                known, seconds = found.clips_of(clip["layer"]), (now - windup["began"]) / self.tick_rate
+                known, seconds = found.clips_of(clip["layer"]), max(0, now - windup["began"]) / self.tick_rate
                 if clip["clip"] in known:
                     layers[clip["layer"]] = blended_into(layers[clip["layer"]], known, clip, seconds)
         return list(layers.values())
@@ -244,8 +250,8 @@ class Room:
 
     async def input(self, input: str, value: float = 1) -> int:
         """Set an input to a value from -1 to 1, where 0 releases it."""
-        is_press = bool(value) and not self._connection.held.get(input)
-        skills = skills_on(self.game, own, input) if is_press and (own := self._own_state()) else []
+        goes_down = bool(value) and not self._connection.held.get(input)
+        skills = skills_on(self.game, own, input) if goes_down and (own := self._own_state()) else []
         return self._predict_windups(
             skills, await self._command_with_seen({"type": "input", "input": input, "value": value})
         )
@@ -288,7 +294,10 @@ class Room:
 
     async def ping(self) -> float:
         """Measure one round trip to the server, and return it in seconds."""
+        sent = time.monotonic()
         self._round_trips.append(trip := await self._connection.ping())
+        if (tick := self._connection.pong_tick) is not None and tick >= self._mirror.tick:
+            self._clock.hear_pong(tick, sent)
         return trip
 
     async def leave(self) -> None:
@@ -318,8 +327,11 @@ class Room:
     async def _keep_pinging(self) -> None:
         with suppress(CastlineError):  # A ping fails only once the session is over.
             while True:
+                self._wants_ping.clear()
                 await self.ping()
-                await asyncio.sleep(_PING_SECONDS)
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(_PING_SECONDS):
+                        await self._wants_ping.wait()
 
     async def _keep_repeating(self) -> None:
         await self._hears_actions.wait()
@@ -331,6 +343,9 @@ class Room:
 
     async def _command_with_seen(self, message: dict[str, Any]) -> int:
         """Send a command with the tick that the client is showing, for the server's lag compensation."""
+        if is_press(message):
+            seconds = self.latency + limits.LAPSE_SECONDS
+            message["expires"] = int(self._clock.unstopped() + seconds * self.tick_rate)
         return await self._connection.command({**message, "seen": self.tick} if self.game.get("space") else message)
 
     def _receive(self, message: Any) -> None:
@@ -343,7 +358,7 @@ class Room:
                     self._unread.append(self._emit("resumed"))
             case "tick":
                 self._take_tick(message)
-            case "error":
+            case "error" if message["error"] != "room_closed" or self.result is None:  # A match's end is no error.
                 self._unread.append(self._emit("error", **{key: message[key] for key in message if key != "type"}))
             case "dropped":
                 self._emit("dropped")
@@ -357,7 +372,8 @@ class Room:
 
     def _take_tick(self, message: Any) -> None:
         mirror, handlers = self._mirror, self._handlers
-        self._clock.hear(tick := message[0] if isinstance(message, list) else message["tick"])
+        if self._clock.hear(tick := message[0] if isinstance(message, list) else message["tick"]):
+            self._wants_ping.set()
         handlers.repeat_held(mirror, tick - 1)
         self._unread += (events := mirror.apply(message))
         self._connection.acknowledge(mirror.ack)

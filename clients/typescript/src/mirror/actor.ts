@@ -1,6 +1,7 @@
 /** The client's copy of one actor, which events keep up to date. */
 
-import type { ActorState, Cue, Events, Game, GameEvent, SkillState } from "../types.ts";
+import type { ActorState, Cue, Events, Game, GameEvent, LayerState, SkillState } from "../types.ts";
+import { ClipTrail } from "./clip-trail.ts";
 import { MirroredController } from "./controller.ts";
 import { Trail } from "./trail.ts";
 
@@ -19,13 +20,14 @@ export function withCue(cues: Cue[], { script, uid, data }: Cue): Cue[] {
 export class MirroredActor {
   readonly controllers: Map<string, MirroredController>;
   readonly trail: Trail;
+  readonly #clipTrail: ClipTrail;
   readonly #game: Game;
   readonly #isOwn: boolean;
   readonly #state: Omit<ActorState, "skills">;
   /** The order of skills decides their slots. A plain object would move a name like "1" to the front, so this is a map. */
   readonly #skills: Map<string, SkillState>;
 
-  /** `earlier` is any copy of the actor that this one replaces. Its trail is kept, so that the body does not jump. */
+  /** `earlier` is any copy of the actor that this one replaces. Its trails are kept, so that nothing jumps. */
   constructor(game: Game, given: ActorState, isOwn: boolean, tick: number, earlier?: MirroredActor) {
     const { skills, ...state } = structuredClone(given);
     this.#game = game;
@@ -37,6 +39,14 @@ export class MirroredActor {
     // An actor that has changed kind may have lost its body.
     this.trail = (state.body && earlier?.trail) || new Trail(game.tick_rate);
     if (state.body) this.trail.add(tick, state.body, !earlier);
+    this.#clipTrail = earlier ? earlier.#clipTrail : new ClipTrail(game);
+    if (!isOwn) for (const [name, replaced] of earlier?.controllers ?? []) this.#clipTrail.keep(name, replaced, tick);
+  }
+
+  /** Returns what each layer of another actor's controller was playing when its body was where `trail.at` puts it. */
+  playedAt(name: string, tick: number): LayerState[] {
+    const drawn = Math.max(tick, this.trail.start);
+    return (this.#clipTrail.at(name, drawn) ?? this.controllers.get(name))?.playing(drawn) ?? [];
   }
 
   get pressed(): string[] {
@@ -100,13 +110,13 @@ export class MirroredActor {
         this.#applyStatus(event);
         break;
       case "clip":
-        this.controllers.get(event.controller)?.enter(event.tick, event.layer, event);
+        this.#aboutToChange(event)?.enter(event.tick, event.layer, event);
         break;
       case "mix":
-        this.controllers.get(event.controller)?.remix(event.tick, event);
+        this.#aboutToChange(event)?.remix(event.tick, event);
         break;
       case "controller":
-        this.controllers.get(event.controller)?.configure(event.tick, event);
+        this.#aboutToChange(event)?.configure(event.tick, event);
         break;
       case "skill":
         if (event.change === "removing") this.#skills.delete(event.skill);
@@ -115,6 +125,13 @@ export class MirroredActor {
       default:
         this.#applyToSkill(event);
     }
+  }
+
+  /** Returns the controller that an event changes, after keeping a copy from which to draw the past. */
+  #aboutToChange({ controller: name, tick }: { controller: string; tick: number }): MirroredController | undefined {
+    const controller = this.controllers.get(name);
+    if (controller && !this.#isOwn) this.#clipTrail.keep(name, controller, tick);
+    return controller;
   }
 
   #applyStatus(event: Events["status"]): void {

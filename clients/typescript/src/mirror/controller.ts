@@ -84,6 +84,10 @@ export class MirroredController {
     for (const layer of layers) this.enter(this.#synced, layer.layer, layer);
   }
 
+  get synced(): number {
+    return this.#synced;
+  }
+
   get layers(): LayerInfo[] {
     const { asset } = this.#settings;
     return asset === null ? [] : (this.#game.controllers[asset]?.layers ?? []);

@@ -2,7 +2,7 @@
 
 import type { Motion, Pose } from "../types.ts";
 
-const KEPT_SECONDS = 2;
+export const KEPT_SECONDS = 2;
 /** A change of facing is spread over this many ticks. */
 const TURN_TICKS = 2;
 
@@ -27,6 +27,11 @@ export class Trail {
 
   constructor(tickRate: number) {
     this.#tickRate = tickRate;
+  }
+
+  /** The earliest moment that is kept. A body that has just been placed is drawn at this moment, and not before. */
+  get start(): number {
+    return this.#legs[0]?.began ?? -Infinity;
   }
 
   add(tick: number, { x, y, vx, vy, facing }: Motion, isPlaced: boolean): void {

@@ -8,6 +8,10 @@
  *
  * `now` trails the server by the one-way delay, and a command takes as long again to travel back. A command sent now
  * therefore reaches the server one round trip after `now`. That moment is `arrival`, which prediction runs to.
+ *
+ * A server that has stalled skips the time that it lost, so all its later ticks look late. One late tick may only be
+ * jitter, and after a stalled link the late ticks come in one burst. So the clock steps back only once ticks have kept
+ * coming late for a moment, or a ping that was sent after the first of them has confirmed it.
  */
 
 /**
@@ -17,6 +21,9 @@
 const LONGEST_EXTRAPOLATION_SECONDS = 1.5;
 const SAMPLE_LIFETIME_SECONDS = 2;
 const ROUND_TRIPS_KEPT = 4;
+/** A tick that is this far behind the clock is late. A server catches up by itself on a shorter stall. */
+const LATE_SECONDS = 0.25;
+const CONFIRMING_SECONDS = 0.1;
 
 /** One client's estimate of the server's tick and of the round-trip time. */
 export class Clock {
@@ -30,6 +37,8 @@ export class Clock {
    */
   #samples: { at: number; offset: number }[] = [];
   #roundTrips: number[] = [];
+  /** The local time since which every tick has been late. */
+  #lateSince: number | undefined;
 
   /** `seconds` reads a monotonic local clock. */
   constructor(seconds: () => number) {
@@ -41,12 +50,16 @@ export class Clock {
     return this.#roundTrips.length ? Math.min(...this.#roundTrips) : 0;
   }
 
-  /** The tick, with a fraction, whose events should be arriving now. Only `start` can make it go backwards. */
+  /** The tick, with a fraction, whose events should be arriving now. */
   get now(): number {
-    const estimate = this.#seconds() * this.#tickRate + (this.#samples[0]?.offset ?? 0);
     const limit = this.#lastTick + LONGEST_EXTRAPOLATION_SECONDS * this.#tickRate;
-    this.#highestReading = Math.max(this.#highestReading, this.#lastTick, Math.min(estimate, limit));
+    this.#highestReading = Math.max(this.#highestReading, this.#lastTick, Math.min(this.unstopped, limit));
     return this.#highestReading;
+  }
+
+  /** What `now` would be if it ran on through a silence. */
+  get unstopped(): number {
+    return this.#seconds() * this.#tickRate + (this.#samples[0]?.offset ?? 0);
   }
 
   /** The tick, with a fraction, that the server will be at when a message sent now reaches it. */
@@ -59,11 +72,34 @@ export class Clock {
     this.#tickRate = tickRate;
     this.#highestReading = tick;
     this.#samples = [];
-    this.recordTick(tick);
+    this.#lateSince = undefined;
+    this.#sample(tick);
   }
 
-  /** Takes a sample from a tick that has just arrived. */
-  recordTick(tick: number): void {
+  /** Takes a tick that has just arrived. Returns whether it is the first late one, which calls for a ping. */
+  recordTick(tick: number): boolean {
+    const wasOnTime = this.#lateSince === undefined;
+    // A paused room repeats its tick, and the clock stays stopped meanwhile.
+    if (tick === this.#lastTick) this.#sample(tick);
+    else this.#judge(tick, this.#seconds() - CONFIRMING_SECONDS);
+    return wasOnTime && this.#lateSince !== undefined;
+  }
+
+  /** Takes a pong, whose ping was sent at the local time `sent`, and the server's tick in it. */
+  recordPong(sent: number, tick: number | undefined): void {
+    this.#roundTrips = [...this.#roundTrips, this.#seconds() - sent].slice(-ROUND_TRIPS_KEPT);
+    if (tick !== undefined && (this.#lateSince ?? Infinity) <= sent) this.#judge(tick, sent);
+  }
+
+  /** Takes a tick, and steps back to it if ticks have been late since the local time `confirmedUntil`. */
+  #judge(tick: number, confirmedUntil: number): void {
+    if (tick >= this.now - LATE_SECONDS * this.#tickRate) this.#lateSince = undefined;
+    else if (this.#lateSince === undefined) this.#lateSince = this.#seconds();
+    else if (this.#lateSince <= confirmedUntil) this.start(tick, this.#tickRate);
+    this.#sample(tick);
+  }
+
+  #sample(tick: number): void {
     const at = this.#seconds();
     const offset = tick - at * this.#tickRate;
     this.#lastTick = tick;
@@ -71,9 +107,5 @@ export class Clock {
       (sample) => sample.offset > offset && sample.at > at - SAMPLE_LIFETIME_SECONDS,
     );
     this.#samples.push({ at, offset });
-  }
-
-  recordRoundTrip(seconds: number): void {
-    this.#roundTrips = [...this.#roundTrips, seconds].slice(-ROUND_TRIPS_KEPT);
   }
 }

@@ -8,7 +8,7 @@
 
 import type { Mirror } from "../mirror/mirror.ts";
 import type { ActorState, Point, Pose } from "../types.ts";
-import type { Command, Connection } from "../wire/connection.ts";
+import { type Command, type Connection, isPress, LAPSE_SECONDS } from "../wire/connection.ts";
 import type { Clock } from "./clock.ts";
 import { Prediction, STEERING_INPUTS } from "./prediction.ts";
 import { inputsFor, readyState, type Windup } from "./windups.ts";
@@ -103,6 +103,16 @@ export class LocalPlayer {
     }
   }
 
+  /** Predicts that an input which the server has let go of stays off until the command `seq` presses it again. */
+  pressedAgain(input: string, value: number, seq: number): void {
+    // A movement input that is being held back may be newer than this press, and is predicted already.
+    if (!STEERING_INPUTS.includes(input) || this.#delayedSends.length) return;
+    this.#smoothly(() => {
+      this.#prediction.release(input);
+      this.#prediction.steer(input, value, this.#landingTick()).seq = seq;
+    });
+  }
+
   /** Releases every held input at once, without waiting for a timer. */
   releaseAll(): void {
     this.flushSteering();
@@ -112,13 +122,13 @@ export class LocalPlayer {
 
   aim(aim: { at?: Point; angle?: number }): number {
     this.#prediction.aim = aim;
-    return this.#connection.command(this.#withSeenTick({ type: "aim", ...aim }));
+    return this.#connection.command(this.#withTicks({ type: "aim", ...aim }));
   }
 
   /** Sends a command after any movement inputs that are being held back, to keep their order. Returns its `seq`. */
   sendInOrder(command: Command): number {
     this.flushSteering();
-    return this.#connection.command(this.#withSeenTick(command));
+    return this.#connection.command(this.#withTicks(command));
   }
 
   /** Shows the skill as starting, if nothing known would stop it, until the server acknowledges the command `seq`. */
@@ -158,14 +168,19 @@ export class LocalPlayer {
     }
     const [change] = this.#smoothly(() => this.#prediction.steer(input, value, this.#steeringTick));
     this.#delayedSends.push(() => {
-      change.seq = this.#connection.command(this.#withSeenTick({ type: "input", input, value }));
+      change.seq = this.#connection.command(this.#withTicks({ type: "input", input, value }));
     });
     if (this.#timer === undefined) this.flushSteering();
   }
 
-  /** Adds the tick that the player was looking at, to which the server rewinds other bodies for lag compensation. */
-  #withSeenTick(command: Command): Command {
-    return this.#mirror.game.space ? { ...command, seen: this.#seenTick() } : command;
+  /**
+   * Adds the tick that the player was looking at, to which the server rewinds other bodies for lag compensation, and
+   * the tick after which a press lapses.
+   */
+  #withTicks(command: Command): Command {
+    const { space, tick_rate } = this.#mirror.game;
+    const expires = Math.floor(this.#clock.unstopped + (this.#clock.latency + LAPSE_SECONDS) * tick_rate);
+    return { ...command, ...(space && { seen: this.#seenTick() }), ...(isPress(command) && { expires }) };
   }
 
   /** Returns the server tick that should run a command sent now. */
@@ -186,7 +201,7 @@ export class LocalPlayer {
 
   /** Returns the fraction of the smoothing offset that has not faded yet. */
   #offsetRemaining(now: number): number {
-    return Math.exp(Math.min(0, this.#offset.at - now) / this.#mirror.game.tick_rate / SMOOTHING_SECONDS);
+    return Math.exp(-Math.abs(now - this.#offset.at) / this.#mirror.game.tick_rate / SMOOTHING_SECONDS);
   }
 
   /**

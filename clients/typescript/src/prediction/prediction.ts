@@ -56,6 +56,11 @@ export class Prediction {
     return change as SteeringChange;
   }
 
+  /** Forgets the changes to an input so far, because the server has let go of that input. */
+  release(input: string): void {
+    this.#changes = this.#changes.filter((change) => change.input !== input);
+  }
+
   /**
    * Updates each change's tick after a server tick has arrived, and drops the changes that newer ones have replaced.
    */

@@ -13,6 +13,9 @@
  * A browser answers the server's WebSocket pings even for a frozen page. The client therefore joins with `heartbeat`,
  * and the room's pings are that heartbeat. When they stop, the server releases the inputs and sends `released`. The
  * client reads that message once it runs again, and sends the inputs that are still held.
+ *
+ * A press or a use lapses if it is held up, so that it does not fire seconds after the player gave it. The client drops
+ * a stale one instead of sending it again. One that is already on its way carries `expires`, by which the server drops it.
  */
 
 import { CastlineError, refusal } from "../errors.ts";
@@ -34,9 +37,14 @@ const WELCOME_TIMEOUT_SECONDS = 10;
 const MOST_REDIRECTS = 8;
 const FIRST_BACKOFF_SECONDS = 0.05;
 const LONGEST_BACKOFF_SECONDS = 2;
+/** A press that is this much later than usual is no longer what the player wants. */
+export const LAPSE_SECONDS = 1;
 
 /** A command for the server, before it has been given its `seq`. */
 export type Command = { type: string; input?: string; value?: number; [field: string]: unknown };
+
+/** Whether a command is a `use`, or an `input` that is not a release. Only these lapse. */
+export const isPress = ({ type, value }: Command) => type === "use" || (type === "input" && Boolean(value));
 
 /** The join options that a connection needs, with their defaults filled in. */
 export interface Settings {
@@ -54,6 +62,8 @@ export type Credentials = { ticket: string } | { name: string | undefined; spect
 /** The callbacks through which a connection reports to its room. */
 export interface Owner {
   received(message: ServerMessage): void;
+  /** Called when the server has let go of an input that is still held, which the command `seq` now presses again. */
+  pressedAgain(input: string, value: number, seq: number): void;
   /** Called when the socket is lost and the connection starts trying to resume. */
   dropped(): void;
   /** Called once, when the connection is over for good. `failure` is null if the room closed or the player left. */
@@ -75,7 +85,8 @@ export class Connection {
   #wasWelcomed = false;
   #link: Link | undefined;
   #seq = 0;
-  #unacked: (Command & { seq: number })[] = [];
+  /** The commands that await their ack, each with the `performance.now()` at which it was given. */
+  #unacked: { message: Command & { seq: number }; given: number }[] = [];
   /** The error in the latest message, if it was one. A server that closes a socket on purpose says why just before. */
   #closeReason: CastlineError | undefined;
   /**
@@ -141,7 +152,7 @@ export class Connection {
       throw new CastlineError("too_large", `a message may take at most ${LARGEST_MESSAGE_BYTES} bytes; send less data`);
     }
     this.#seq = message.seq;
-    if (this.#unacked.push(message) > MOST_UNACKED_COMMANDS) this.#unacked.shift();
+    if (this.#unacked.push({ message, given: performance.now() }) > MOST_UNACKED_COMMANDS) this.#unacked.shift();
     if (message.type === "input" && message.input !== undefined) this.held.set(message.input, message.value ?? 0);
     if (this.isUp) this.#link?.send(payload);
     return message.seq;
@@ -157,7 +168,8 @@ export class Connection {
     this.#closeReason = message.type === "error" ? refusal(message.error, message.message) : undefined;
     if (message.type === "welcome") this.#takeWelcome(message);
     else if (message.type === "moved") this.#followRedirect(message.url);
-    else if (message.type === "released") this.#sendHeld();
+    else if (message.type === "released") this.#pressAgain(this.#heldInputs());
+    else if (message.type === "lapsed") this.#takeLapse(message.seq);
     else if (this.isUp) {
       if (message.type === "tick") this.#acknowledge(message.ack);
       this.#owner.received(message);
@@ -172,20 +184,36 @@ export class Connection {
     this.#retry = undefined;
     this.#redirects = 0;
     this.#acknowledge(welcome.ack);
-    for (const message of this.#unacked) this.send(message);
-    this.#sendHeld(this.#unacked.map((command) => command.input));
+    for (const waiting of this.#unacked) {
+      // A ping takes a stale command's place, so that the ack still reaches its `seq`.
+      if (isPress(waiting.message) && performance.now() - waiting.given > LAPSE_SECONDS * 1000)
+        waiting.message = { type: "ping", id: 0, seq: waiting.message.seq };
+      this.send(waiting.message);
+    }
+    for (const [input, value] of this.#heldInputs()) {
+      if (!this.#unacked.some(({ message }) => message.input === input && message.value))
+        this.command({ type: "input", input, value });
+    }
     this.#owner.received(welcome);
   }
 
-  /** Sends again the inputs that are held, after the server has released them. */
-  #sendHeld(except: (string | undefined)[] = []): void {
-    for (const [input, value] of this.held) {
-      if (value && !except.includes(input)) this.command({ type: "input", input, value });
-    }
+  #heldInputs(): [string, number][] {
+    return [...this.held].filter(([, value]) => value);
+  }
+
+  #pressAgain(inputs: [string, number][]): void {
+    for (const [input, value] of inputs)
+      this.#owner.pressedAgain(input, value, this.command({ type: "input", input, value }));
+  }
+
+  /** Sends a lapsed press again if it is the last word on its input, which the player is then still holding. */
+  #takeLapse(seq: number): void {
+    const lastSeq = (input: string) => this.#unacked.findLast(({ message }) => message.input === input)?.message.seq;
+    this.#pressAgain(this.#heldInputs().filter(([input]) => lastSeq(input) === seq));
   }
 
   #acknowledge(ack: number | null | undefined): void {
-    if (typeof ack === "number") this.#unacked = this.#unacked.filter((message) => message.seq > ack);
+    if (typeof ack === "number") this.#unacked = this.#unacked.filter(({ message }) => message.seq > ack);
   }
 
   /** Joins again at the address in a `moved` message, which a cluster sends when another server has the room. */

@@ -35,6 +35,7 @@ from castline.protocol.messages import (
     REFUSED,
     SERVER_FAULT,
     TRY_AGAIN_LATER,
+    has_lapsed,
     parse_join,
     parse_ping,
     parse_seq,
@@ -204,6 +205,8 @@ class Session:
                     player.received = seq
             if message["type"] == "ping":
                 seat.send({"type": "pong", "id": parse_ping(message).get("id"), "tick": room.room.tick})
+            elif "expires" in message and has_lapsed(message, room.room.tick):
+                seat.send({"type": "lapsed", "seq": seq})
             else:
                 room.play(player, _command(room, player, message, self._clock), seq)
         except Refusal as refusal:

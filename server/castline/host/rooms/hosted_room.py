@@ -204,6 +204,8 @@ class HostedRoom:
             # One of the refused commands may have released a key, which would otherwise stay held.
             for player in self.roster.players.values():
                 self.seating.release_inputs(player)
+                if player.seat is not None:
+                    player.seat.send({"type": "released"})
             self._has_refused_input = False
 
     # What follows a step

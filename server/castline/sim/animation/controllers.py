@@ -174,10 +174,12 @@ class ActionController:
         tick = self.room.tick
         now = self.clock.sync(tick)
         own, target = self.actor.values, self.actor.target
+        has_lively_layer = False
         for layer in self.layers.values():
             clip = layer.active.clip
             if layer.spec.is_lively:
-                self._advance_clip(layer, now)
+                has_lively_layer = True
+                self._emit_clip_events(layer, now)
             if clip is None or layer.entered_tick == tick:
                 continue
             if layer.by is not None and not layer.active.is_blending(now):
@@ -194,6 +196,11 @@ class ActionController:
                 self._take(layer, clip, transition)
             elif layer.hand_back is not None:
                 self._hand_back(layer, layer.hand_back, own, target)
+        if has_lively_layer:
+            # Mixing comes after the transitions, so that a clip which was just left fades out as it was last seen.
+            for layer in self.layers.values():
+                if layer.spec.is_lively:
+                    self._remix(layer, now)
         if self.room.code.hears_clips:
             self.room.code.note_update(self, now)
 
@@ -209,8 +216,7 @@ class ActionController:
         for trigger in transition.triggers:
             self.room.spent_triggers.append((self.actor, trigger))
 
-    def _advance_clip(self, layer: Layer, now: float) -> None:
-        """Emit the clip events that the layer has passed, and a `mix` event if its speed or weights have changed."""
+    def _emit_clip_events(self, layer: Layer, now: float) -> None:
         active, place = layer.active, {"controller": self.name, "layer": layer.spec.name}
         for event in mixing.passed_events(layer, now):
             fields = {
@@ -221,7 +227,12 @@ class ActionController:
             }
             self.actor.emit("clip_event", fields)
             self.room.code.note_event("clip_event", self.actor, fields)
+
+    def _remix(self, layer: Layer, now: float) -> None:
+        """Take on the layer's present speed and weights, and emit a `mix` event if they have changed."""
+        active = layer.active
         if not mixing.is_current(layer, mix := self._mix_of(layer, active.clip)):
+            place = {"controller": self.name, "layer": layer.spec.name}
             active.remix(now, mix[0], mix[1], mix[2])
             layer.heard, shown = active.time(now), active.fields(now)
             weights: dict[str, object] = {key: shown[key] for key in ("weight", "weights") if key in shown}
