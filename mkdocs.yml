@@ -77,6 +77,7 @@ nav:
           - guides/new-versions.md
           - guides/cluster.md
           - guides/capacity.md
+          - guides/big-rooms.md
   - Explanations:
       - explanations/tick.md
       - explanations/channels-and-queues.md

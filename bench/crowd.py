@@ -27,6 +27,8 @@ from castline.sim.room import Room
 
 ACTORS: Final = 200
 PLAYERS: Final = 16
+INTEREST: Final = 15
+MOST_KB_PER_SECOND: Final = 10
 AREA_PER_ACTOR: Final = 25
 ACTORS_PER_PILLAR: Final = 10
 BOT_KINDS: Final = {"souls": "hollow", "moba": "rival", "shooter": "drone"}
@@ -62,10 +64,11 @@ class ServedFigures:
     bytes: float
 
 
-async def serve(core: int, kit: str, seconds: float) -> ServedFigures:
+async def serve(core: int, kit: str, seconds: float, interest: int | None, build: Path | None) -> ServedFigures:
     game = crowded(kit, ACTORS, ACTORS - PLAYERS)
+    game["space"]["interest"] = interest
     keys = dict.fromkeys([*next(iter(game["actors"].values()))["actions"], *KEY_INPUTS], 1)
-    server, players = Castline(core, game=game), list[Player]()
+    server, players = Castline(core, game=game, build=build), list[Player]()
 
     def counters() -> tuple[float, float, int]:
         return time.monotonic(), server.cpu_seconds(), sum(player.bytes_received for player in players)
@@ -111,24 +114,52 @@ def simulate(kit: str, ticks: int) -> tuple[float, float, float]:
     return spent[0] * 30 / ticks, spent[1] * 30 / ticks, events["hit"] * 30 / ticks / ACTORS
 
 
+def print_served(core: int, runs: int, seconds: int, build: Path | None) -> bool:
+    """Serve each kit's room without and with interest by turns, and return whether every target was met."""
+    print(f"{'':9}{'without interest':>18}{'with interest':>18}\n{'':9}{'    cores     KB/s' * 2}  ticks/s")
+    is_met = True
+    for kit in BOT_KINDS:
+        pairs = [
+            [uvloop.run(serve(core, kit, seconds, reach, build)) for reach in (None, INTEREST)] for _ in range(runs)
+        ]
+        whole_cpu, near_cpu = (statistics.median(pair[side].cpu for pair in pairs) for side in (0, 1))
+        whole_kb, near_kb = (statistics.median(pair[side].bytes for pair in pairs) / 1000 for side in (0, 1))
+        ticks = min(run.ticks for pair in pairs for run in pair)
+        misses = {
+            "over a third of a core": max(whole_cpu, near_cpu) > 1 / 3,
+            "under 30 Hz": ticks < 29.85,
+            f"over {MOST_KB_PER_SECOND} KB/s": near_kb > MOST_KB_PER_SECOND,
+        }
+        verdict = ", ".join(f"MISSED: {what}" for what, is_missed in misses.items() if is_missed)
+        is_met = is_met and not verdict
+        row = f"{whole_cpu:9.3f}{whole_kb:9.1f}{near_cpu:9.3f}{near_kb:9.1f}{ticks:9.2f}"
+        print(f"{kit:9}{row}  {verdict or 'met'}", flush=True)
+    return is_met
+
+
+def print_growth(seconds: int) -> bool:
+    """Simulate each kit's room at two sizes, and return whether every target was met."""
+    print(f"{'':9}{'hits/s':>8}{'alone':>8}{'x10':>7}{'growth':>8}")
+    is_met = True
+    for kit in BOT_KINDS:
+        small, large, hits = simulate(kit, 30 * seconds)
+        is_met = is_met and large <= 12 * small
+        verdict = "met" if large <= 12 * small else "MISSED: over 12x"
+        print(f"{kit:9}{hits:8.2f}{small:8.3f}{large:7.2f}{large / small:7.1f}x  {verdict}", flush=True)
+    return is_met
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m bench.crowd", description=__doc__)
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--seconds", type=int, default=15, help="measured in each run")
+    parser.add_argument("--build", type=Path, help="serve with the unpacked wheel in this folder")
+    parser.add_argument("--only", choices=("served", "growth"))
     gc.set_threshold(*GC_THRESHOLDS)
-    options, core, is_met = parser.parse_args(), take_cores(), True
-    print(f"{'':9}{'cores':>7}{'ticks/s':>9}{'KB/s':>7}{'hits/s':>8}{'alone':>8}{'x10':>7}{'growth':>8}")
-    for kit in BOT_KINDS:
-        runs = [uvloop.run(serve(core, kit, options.seconds)) for _ in range(options.runs)]
-        cpu, ticks = statistics.median(run.cpu for run in runs), min(run.ticks for run in runs)
-        received = statistics.median(run.bytes for run in runs) / 1000
-        small, large, hits = simulate(kit, 30 * options.seconds)
-        misses = {"over a third of a core": cpu > 1 / 3, "under 30 Hz": ticks < 29.85, "over 12x": large > 12 * small}
-        verdict = ", ".join(f"MISSED: {what}" for what, is_missed in misses.items() if is_missed)
-        is_met = is_met and not verdict
-        row = f"{cpu:7.3f}{ticks:9.2f}{received:7.1f}{hits:8.2f}{small:8.3f}{large:7.2f}{large / small:7.1f}x"
-        print(f"{kit:9}{row}  {verdict or 'met'}", flush=True)
-    return 0 if is_met else 1
+    options, core = parser.parse_args(), take_cores()
+    is_served_met = options.only == "growth" or print_served(core, options.runs, options.seconds, options.build)
+    is_growth_met = options.only == "served" or print_growth(options.seconds)
+    return 0 if is_served_met and is_growth_met else 1
 
 
 if __name__ == "__main__":

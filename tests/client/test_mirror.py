@@ -11,9 +11,9 @@ from tests.protocol.promises import HEARD_AFTER_A_CHANGE_OF_KIND, HEARD_BY_ALL, 
 from tests.support.compare import differences
 from tests.support.games import game_of
 from tests.support.generators.games import ACTORS
-from tests.support.generators.seeds import ALL_SEEDS, game_for
+from tests.support.generators.seeds import ALL_SEEDS, COMBAT_SEEDS, KIT_SEEDS, MATCH_SEEDS, game_for
 from tests.support.hosting import FakeServer, ticket
-from tests.support.seeing import Sees
+from tests.support.seeing import Interest, Sees
 
 TICKS = 120
 
@@ -48,6 +48,7 @@ class Viewer:
         self.client.send(type="join", **join)
         self.is_trusted = "ticket" in join
         self.mirror = self.own = self.side = self.before = None
+        self.interest = Interest(join.get("follow"))
 
     def check(self, room, events):
         """Check the client against the tick that has just run, even if the client was sent nothing on that tick."""
@@ -55,14 +56,16 @@ class Viewer:
         heard, messages, own = [], self.client.take(), self.own
         for message in messages:
             if isinstance(message, dict) and message["type"] == "welcome":
-                self.mirror = Mirror(message)
+                self.mirror, self.before = Mirror(message), None
+                self.interest.start(message["actor"] if message["has_actor"] else None)
                 self.own = own = message["actor"] if message["actor"] in room.actors else None
                 self.side = room.actors[self.own].side if self.own else None
             elif isinstance(message, list) or message["type"] == "tick":
                 heard += self.mirror.apply(message)
         due = self._due(room, events) if self.before else []
         sees = self._sees(room)
-        if self.before and not room.game.hides_actors:
+        self.is_limited = self.interest.narrow(sees, self.mirror, events) or room.game.hides_actors
+        if self.before and not self.is_limited:
             assert differences(heard, due) == []
         elif self.before:
             self._check_events_in_sight(sees, events, heard, due)
@@ -81,7 +84,7 @@ class Viewer:
         assert bool(self.mirror.room["result"]) == bool(shown["result"])
         assert differences(self.mirror.objects(room.tick), sees.object_states()) == []
         held = list(self.mirror.actors)
-        assert sorted(held) == sorted(sees.actors) if room.game.hides_actors else held == sees.actors
+        assert sorted(held) == sorted(sees.actors) if self.is_limited else held == sees.actors
         for name in sees.actors:
             found = differences(self.mirror.actors[name].state(room.tick), sees.state(name))
             assert [place for place in found if not is_at_end_of_loop(room.game, place)] == []
@@ -100,7 +103,7 @@ class Viewer:
         heard = [item for item in received if isinstance(item, dict) and "event" in item]
         for event in heard:
             assert event.get("stat") not in room.game.private_stats or event["actor"] == own
-        if room.game.hides_actors and not room.match.is_over:
+        if self.is_limited and not room.match.is_over:
             held = set(self.before.actors if self.before else ())
             vanished = [event for event in heard if event.get("by_sight") and event["event"] == "despawn"]
             gone = held & {event["actor"] for event in events if event["event"] == "despawn"}
@@ -156,6 +159,35 @@ async def test_a_client_that_joins_at_any_tick_mirrors_all_that_it_may_see_and_i
         answers = [hosted.inbox.submit(command) for command in commands]
         server.tick()
         assert all(answer.exception() or answer.result() == hosted.room.tick for answer in answers)
+        for viewer in viewers:
+            viewer.check(hosted.room, steps[-1])
+        if hosted.is_done:
+            break
+
+
+@pytest.mark.parametrize("seed", [*COMBAT_SEEDS, *KIT_SEEDS[:4], *MATCH_SEEDS])
+async def test_a_client_under_interest_mirrors_all_that_is_near_through_following_and_resuming(seed):
+    steps, random_game = [], game_for(seed)
+    dice, data = random_game.dice, random_game.data
+    data["space"] = {**data.get("space", {}), "interest": dice.choice([1, 2, 3])}
+    for kind in data["actors"].values():
+        if "body" in kind:
+            kind["body"] = {**kind["body"], "always_sent": dice.choice([False, False, False, "allies", True])}
+    server = FakeServer(game_of(data), observer=lambda hosted, events: steps.append(events))
+    hosted = server.host.rooms.open("arena", seed)
+    watching = {"ticket": ticket(spectate=True), "follow": "guest-1"}
+    viewers = [Viewer(server, MESSAGEPACK), Viewer(server, JSON), Viewer(server, MESSAGEPACK, **watching)]
+    for tick, commands in enumerate(random_game.commands(TICKS, [*ACTORS[:2], "guest-1", "guest-2"])):
+        viewer = dice.choice(viewers)
+        if tick % 10 == 9 and viewer.own:
+            viewer.client.close(4000)
+            viewers[viewers.index(viewer)] = Viewer(server, viewer.client.codec, resume=viewer.mirror.welcome["resume"])
+        elif tick % 10 == 4 and (viewer.own or viewer.is_trusted):
+            viewer.interest.follows = dice.choice([None, *viewer.before.in_sight])
+            viewer.client.send(type="follow", actor=viewer.interest.follows)
+        for command in commands:
+            hosted.inbox.order(command)
+        server.tick()
         for viewer in viewers:
             viewer.check(hosted.room, steps[-1])
         if hosted.is_done:

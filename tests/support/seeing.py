@@ -1,5 +1,6 @@
-"""Works out what a client may know by brute force, with none of the server's code for sight or secrecy."""
+"""Works out what a client may know by brute force, with none of the server's code for sight, interest or secrecy."""
 
+from itertools import permutations
 from math import hypot, inf
 
 from castline.sim.state.shown import actor_state, room_state
@@ -43,6 +44,7 @@ class Sees:
             for name, actor in room.actors.items()
             if all(self._sees(side, actor) for side in sides) and (spots_hidden or not _is_hidden(actor))
         ]
+        self.in_sight = self.actors
         live = room.space.objects.live.values() if room.space else ()
         self.objects = [thing.uid for thing in live if all(self._sees_object(side, thing) for side in sides)]
 
@@ -85,3 +87,59 @@ class Sees:
         return [
             self.masked(state) for state in room_state(self.room).get("objects", ()) if state["uid"] in self.objects
         ]
+
+
+class Interest:
+    """What the manual says that interest must send one client, and the most that it may send."""
+
+    def __init__(self, follows):
+        self.follows = follows
+        self.start(None)
+
+    def start(self, own):
+        self.own, self.centre, self.blows = own, None, {}
+        self.applies = own is not None or self.follows is not None
+        self.is_new = True
+
+    def narrow(self, sees, mirror, events):
+        """Check that the mirror holds what it must and no more than it may, and narrow `sees` to that.
+
+        Return whether interest applies to the client.
+        """
+        room = sees.room
+        reach = room.game.space and room.game.space.interest
+        if not (reach and self.applies):
+            return False
+        if any(event["event"] == "despawn" and event["actor"] == self.own for event in events) and not self.is_new:
+            self.own = None
+        subjects = [room.actors[name] for name in (self.own, self.follows) if name in sees.actors]
+        self.centre = next(((one.body.x, one.body.y) for one in reversed(subjects) if one.body), self.centre)
+        for event in () if self.is_new else events:
+            if event["event"] in ("hit", "effect", "death", "revive"):
+                for one, other in permutations((event["actor"], event["source"])):
+                    if one in [subject.id for subject in subjects] and other in sees.actors:
+                        self.blows[room.actors[other]] = room.tick
+        self.is_new = False
+        tied = [actor for actor, tick in self.blows.items() if room.tick - tick < 2 * room.game.tick_rate]
+        for subject in subjects:
+            aims = [skill.run.aimed_at for skill in subject.skills.skills.values() if skill.run]
+            tied += [subject, subject.target, *(life.living for life in aims if life)]
+
+        def is_within(thing, radius, factor):
+            if self.centre is None:
+                return self.follows is None
+            return round(hypot(thing.x - self.centre[0], thing.y - self.centre[1]) - radius, 6) <= reach * factor
+
+        def is_wanted(actor, factor):
+            marked = actor.body is None or room.game.source["actors"][actor.kind.name]["body"].get("always_sent")
+            is_ally = any(actor.side == subject.side for subject in subjects)
+            is_marked = is_ally if marked == "allies" else marked
+            return is_marked or actor in tied or is_within(actor.body, actor.body.radius, factor)
+
+        must, may = ({name for name in sees.actors if is_wanted(room.actors[name], wide)} for wide in (1, 1.15))
+        assert (must - set(mirror.actors), set(mirror.actors) - may) == (set(), set())
+        things = [room.space.objects.live[uid] for uid in sees.objects]
+        must, may = ({one.uid for one in things if is_within(one, one.radius(), wide)} for wide in (1, 1.15))
+        sees.actors, sees.objects = list(mirror.actors), [shown["uid"] for shown in mirror.objects(room.tick)]
+        assert must <= set(sees.objects) <= may
+        return True

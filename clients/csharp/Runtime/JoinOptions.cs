@@ -26,6 +26,11 @@ namespace Castline
         public bool Spectate { get; set; }
 
         /// <summary>
+        /// The id of an actor to <see cref="Room.Follow"/> from the start. The actor need not be in the room yet.
+        /// </summary>
+        public string? Follow { get; set; }
+
+        /// <summary>
         /// The game's name, for a server that has several. A room that a guest opens gets this game, and a room that
         /// plays another refuses the join with <c>wrong_game</c>.
         /// </summary>

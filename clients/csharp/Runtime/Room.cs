@@ -393,6 +393,18 @@ namespace Castline
             Command(new Message("rename") { ["name"] = name ?? throw new ArgumentNullException(nameof(name)) });
 
         /// <summary>
+        /// In a game with <c>space.interest</c>, asks to be sent what is near this actor. With null, a player is sent
+        /// what is near its own body again, and a spectator the whole room.
+        /// </summary>
+        /// <returns>The command's seq.</returns>
+        public long Follow(string? actor)
+        {
+            var seq = Command(new Message("follow") { ["actor"] = actor });
+            _connection.Follow(actor);
+            return seq;
+        }
+
+        /// <summary>
         /// Measures one round trip to the server. A later <see cref="Poll"/> calls <c>answer</c> with the time in
         /// seconds, or with NaN if the room is closed or left first.
         /// </summary>

@@ -69,6 +69,18 @@ namespace Castline.Tests
             Check.Same(heard, new[] { "DroppedEvent", "ResumedEvent" });
         }
 
+        public static void TheJoinOfAResumeStatesTheActorThatTheClientFollows()
+        {
+            var server = new FakeServer();
+            server.Room.Follow("ana");
+            Check.Same(server.Link.Commands, new object[] { new { type = "follow", actor = "ana", seq = 1 } });
+            server.Close(1006);
+            server.Wait(100);
+            server.Link.Listener.Opened();
+            server.Say(server.Welcome);
+            Check.Same(server.Link.Sent[0]["follow"], "ana");
+        }
+
         public static void TheClientFollowsMovedWithTheSameTicket()
         {
             var server = new FakeServer(ticket: "T", isWelcomed: false);

@@ -4,6 +4,7 @@ import type { Room } from "../src/index.ts";
 import { skillBar } from "../src/skill-bar.ts";
 import { byId, setText } from "./dom.ts";
 import { Controls } from "./input/controls.ts";
+import { followed } from "./joining/address.ts";
 import type { LastMatch } from "./match/last-match.ts";
 import { Lobby } from "./match/lobby.ts";
 import { History } from "./panels/history.ts";
@@ -38,7 +39,9 @@ export function play(room: Room, lastMatch: LastMatch | undefined): Stage {
   const controls = hasActor
     ? new Controls(room, stage.arena, stage.canvas, (actor) => stage.inspector.inspect(actor), stage.signal)
     : undefined;
-  if (!hasActor) stage.inspectOnClick();
+  const { follow } = followed();
+  if (follow) stage.inspector.inspect(follow);
+  if (!hasActor) stage.inspectOnClick(follow ? (actor) => room.follow(actor) : undefined);
   startHistories(room.actors);
   const stopListening = room.on("*", (event) => {
     // The session shows the errors of an edited game file, for as long as they last.

@@ -78,10 +78,12 @@ export class Stage {
   }
 
   /** Makes a plain click on an actor inspect it. This is for spectators and recordings, where clicks do not attack. */
-  inspectOnClick(): void {
+  inspectOnClick(chosen?: (actor: string) => void): void {
     const inspect = ({ offsetX, offsetY }: MouseEvent) => {
       const actor = this.arena.actorAt([offsetX, offsetY]);
-      if (actor !== undefined) this.inspector.inspect(actor);
+      if (actor === undefined) return;
+      this.inspector.inspect(actor);
+      chosen?.(actor);
     };
     this.canvas.addEventListener("mousedown", inspect, { signal: this.signal });
   }

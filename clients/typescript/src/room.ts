@@ -48,6 +48,8 @@ export interface JoinOptions {
   resume?: string;
   /** Whether a guest only watches, and gets no actor. It is ignored when there is a `ticket`. The default is false. */
   spectate?: boolean;
+  /** The id of an actor to {@link Room.follow} from the start. The actor need not be in the room yet. */
+  follow?: string;
   /**
    * The game's name, for a server that has several. A room that a guest opens gets this game, and a room that plays
    * another refuses the join with `wrong_game`.
@@ -113,9 +115,9 @@ export class Room<N extends Names = Names> {
   /** @internal Use `join`. */
   constructor(url: string, options: JoinOptions, joined: (room: Room<N>) => void, failed: (error: Error) => void) {
     const { name, ticket, resume, spectate = false, snapshots = false, encoding = "msgpack", resumeFor = 30 } = options;
-    const { game, version } = options;
+    const { game, version, follow = null, transport = webSocket } = options;
     const builtFor = { ...(game && { game }), ...(version && { version }) };
-    const settings = { url, encoding, snapshots, builtFor, resumeFor, transport: options.transport ?? webSocket };
+    const settings = { url, encoding, snapshots, follow, builtFor, resumeFor, transport };
     this.#interpolation = options.interpolation;
     const newcomer = ticket ? { ticket } : { name, spectate };
     this.#connection = new Connection(settings, resume ? { resume } : newcomer, {
@@ -435,6 +437,15 @@ export class Room<N extends Names = Names> {
    */
   rename(name: string): number {
     return this.#connection.command({ type: "rename", name });
+  }
+
+  /**
+   * In a game with `space.interest`, asks to be sent what is near this actor. With null, a player is sent what is near
+   * its own body again, and a spectator the whole room.
+   * @returns The command's `seq`.
+   */
+  follow(actor: string | null): number {
+    return this.#connection.follow(actor);
   }
 
   /** Measures one round trip to the server, in seconds. Resolves to NaN if the room is closed or left first. */

@@ -99,6 +99,17 @@ test("the client resumes with backoff, and sends again what was not run and what
   assert.deepEqual(heard, ["dropped", "resumed"]);
 });
 
+test("the join of a resume states the actor that the client follows", async (context) => {
+  const server = new FakeServer(context);
+  const room = await server.join(duel());
+  room.follow("ana");
+  assert.deepEqual(server.link.commands, [{ type: "follow", actor: "ana", seq: 1 }]);
+  server.link.listener.closed(1006);
+  server.wait(100);
+  server.link.listener.opened();
+  assert.equal(server.link.sent[0]?.follow, "ana");
+});
+
 test("the client promises a heartbeat, and holds its keys again after the server has released them", async (context) => {
   const server = new FakeServer(context);
   const room = await server.join(duel());

@@ -49,7 +49,7 @@ PHASES: Final = 256  # The phases of one game, all of which may pass within one 
 SUMMONS: Final = 256  # The summons of one actor, counting the summons of its summons.
 LEAVERS: Final = 1000  # The players who have left that a match remembers. A room may stay open for days.
 REMATCH_SECONDS: Final = 1  # A shorter match gets no rematch, or an ending that always holds would fill the journal.
-LOBBY_COMMANDS_PER_SECOND: Final = 5  # One player's `ready` and `choose`. Each choice sends everyone a whole actor.
+LOBBY_COMMANDS_PER_SECOND: Final = 5  # One player's `ready`, `choose` and `follow`. Each has whole actors sent.
 
 # Space.
 WORLD: Final = 1e6  # The greatest coordinate, length or speed.
@@ -59,6 +59,8 @@ ZONES: Final = 1024  # The zones of one game. Every welcome message lists them.
 ZONE_CORNERS: Final = 256  # The corners of one polygon. A body that moves near it is tested against each side.
 OBJECTS: Final = 4096  # The projectiles and areas in one room.
 SPREAD_DRAWS: Final = 64  # The points that a `spread` tries for one actor, since walls may leave no room at all.
+INTEREST_LEAVING_FACTOR: Final = 1.15  # An actor leaves a view this much farther out than it enters, or it would flap.
+INTEREST_BLOW_SECONDS: Final = 2  # A client can draw whoever struck it from afar, and keeps that actor between blows.
 REWIND_SECONDS: Final = 1  # The most that a game may set as `max_rewind`.
 
 # Game code.

@@ -47,6 +47,7 @@ class Join(TypedDict, total=False):
     resume: str | None
     game: str | None
     version: Version | None  # The version of the game that the client was built for.
+    follow: Name | None
 
 
 @with_config(_LENIENT)
@@ -57,7 +58,15 @@ class Ping(TypedDict, total=False):
     id: Annotated[int, Field(ge=-_LARGEST_SEQ, le=_LARGEST_SEQ)] | float | str | None
 
 
-_validate: Final = TypeAdapter[Any](Annotated[Join | Ping, Field(discriminator="type")]).validate_python
+@with_config(_LENIENT)
+class Follow(TypedDict, total=False):
+    """A request to centre the client's interest on an actor, or with null on its own actor again."""
+
+    type: Literal["follow"]
+    actor: Name | None
+
+
+_validate: Final = TypeAdapter[Any](Annotated[Join | Ping | Follow, Field(discriminator="type")]).validate_python
 
 
 def parse_join(message: dict[str, Any]) -> Join:
@@ -74,6 +83,14 @@ def parse_ping(message: dict[str, Any]) -> Ping:
     except ValidationError:
         raise Refusal("invalid", "id: must be a finite number or text") from None
     return ping
+
+
+def parse_follow(message: dict[str, Any]) -> Follow:
+    try:
+        follow: Follow = _validate(message)
+    except ValidationError:
+        raise Refusal("invalid", "actor: must be an actor's id, or null") from None
+    return follow
 
 
 def parse_seq(seq: object) -> int | None:

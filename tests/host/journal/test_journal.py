@@ -62,6 +62,8 @@ async def test_a_room_that_crashes_again_and_again_plays_and_records_as_one_that
 @pytest.mark.parametrize("seed", ALL_SEEDS[::3])
 async def test_a_recording_made_of_the_clients_packed_bytes_has_exactly_the_rooms_events(tmp_path, seed):
     observed, random_game, settings = [], game_for(seed), JournalSettings(chapter_bytes=6000)
+    if seed % 2:
+        random_game.data["space"] = {**random_game.data.get("space", {}), "interest": 2}
     server = start(
         tmp_path / "data", game_of(random_game.data), settings, lambda hosted, events: observed.append(events)
     )

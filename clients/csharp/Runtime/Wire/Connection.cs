@@ -67,6 +67,7 @@ namespace Castline
         // What the next socket joins with: at first a ticket or a guest's details, and later the resume token.
         private byte[] _joinMessage;
         private Socket? _socket;
+        private string? _followed;
 
         // The error in the latest message, if it was one. A server that closes a socket on purpose says why just
         // before.
@@ -87,7 +88,7 @@ namespace Castline
         {
             (_url, _seconds, _received, _dropped) = (url, seconds, received, dropped);
             (_resumeFor, _snapshots) = (options.ResumeFor, options.Snapshots);
-            (_game, _version) = (options.Game, options.Version);
+            (_game, _version, _followed) = (options.Game, options.Version, options.Follow);
             _transport = options.Transport ?? new WebSocketTransport();
             var join = NewJoin();
             Token = string.IsNullOrEmpty(options.Resume) ? null : options.Resume;
@@ -174,11 +175,26 @@ namespace Castline
             if (IsUp) _socket?.Link?.Send(message);
         }
 
+        /// <summary>Has each later join state the actor that the client follows, so that it holds through a resume.</summary>
+        public void Follow(string? actor)
+        {
+            _followed = actor;
+            if (Token != null) PrepareToResume();
+        }
+
+        private void PrepareToResume()
+        {
+            var join = NewJoin();
+            join["resume"] = Token;
+            _joinMessage = Encode(join);
+        }
+
         private Message NewJoin()
         {
             var join = new Message("join") { ["snapshots"] = _snapshots, ["heartbeat"] = true };
             if (!string.IsNullOrEmpty(_game)) join["game"] = _game;
             if (!string.IsNullOrEmpty(_version)) join["version"] = _version;
+            if (!string.IsNullOrEmpty(_followed)) join["follow"] = _followed;
             return join;
         }
 
@@ -253,9 +269,8 @@ namespace Castline
         /// </summary>
         private void TakeWelcome(Data welcome)
         {
-            var join = NewJoin();
-            join["resume"] = Token = welcome["resume"].Name;
-            _joinMessage = Encode(join);
+            Token = welcome["resume"].Name;
+            PrepareToResume();
             (_wasWelcomed, IsUp, _giveUpAt, _backoff, _redirects) = (true, true, null, FirstBackoffSeconds, 0);
             // The server refuses a seq at or below the welcome's ack as a duplicate, so numbering goes on above that.
             LastSeq = Math.Max(LastSeq, welcome["ack"].Whole);

@@ -124,6 +124,11 @@ class Connection:
             await self._send(payload)
         return seq
 
+    async def follow(self, actor: str | None) -> int:
+        seq = await self.command({"type": "follow", "actor": actor})
+        self._options["follow"] = actor  # Each join states it, so that it holds through a resume.
+        return seq
+
     def acknowledge(self, ack: int | None) -> None:
         while ack is not None and self._unacked and self._unacked[0][0]["seq"] <= ack:
             self._unacked.popleft()

@@ -35,6 +35,7 @@ async def join(
     ticket: str | None = None,
     resume: str | None = None,
     spectate: bool = False,
+    follow: str | None = None,
     game: str | None = None,
     version: str | None = None,
     snapshots: bool = False,
@@ -50,10 +51,13 @@ async def join(
     `game` chooses the game of a room that a guest opens, and `version` is the version of the game that this client was
     built for. A room that plays another refuses the join, with `wrong_game` or `wrong_version`.
 
+    `follow` is the id of an actor to `Room.follow` from the start. The actor need not be in the room yet.
+
     If the socket drops, the client tries to resume its session for `resume_for` seconds. Raises `CastlineError` if the
     server cannot be reached or refuses the join.
     """
-    stated = {key: value for key, value in (("game", game), ("version", version)) if value is not None}
+    wishes = {"game": game, "version": version, "follow": follow}
+    stated = {key: value for key, value in wishes.items() if value is not None}
     room = Room(Connection(url, _CODECS[encoding], {"snapshots": snapshots, **stated}, resume_for, ssl))
     newcomer: dict[str, Any] = {"ticket": ticket} if ticket else {"name": name, "spectate": spectate}
     await room._connection.open({"resume": resume} if resume else newcomer, room._receive)
@@ -291,6 +295,13 @@ class Room:
     async def rename(self, name: str) -> int:
         """Change the display name of this player's actor. The server refuses this for a player who has a ticket."""
         return await self._connection.command({"type": "rename", "name": name})
+
+    async def follow(self, actor: str | None) -> int:
+        """In a game with `space.interest`, ask to be sent what is near this actor.
+
+        With None, a player is sent what is near its own body again, and a spectator the whole room.
+        """
+        return await self._connection.follow(actor)
 
     async def ping(self) -> float:
         """Measure one round trip to the server, and return it in seconds."""

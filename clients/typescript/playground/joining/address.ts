@@ -25,6 +25,12 @@ export function wantedGame(): { game?: string; version?: string } {
   return { ...(game && { game }), ...(version && { version }) };
 }
 
+/** The actor that `?watch=ACTOR` names, as an option for `join`. */
+export function followed(): { follow?: string } {
+  const follow = fromAddress("watch");
+  return follow ? { follow } : {};
+}
+
 /** The link names the game too, since the friend may be the first to arrive, and so open the room. */
 export function invitationTo(room: string): string {
   const { game } = wantedGame();

@@ -98,6 +98,7 @@ export class Session {
     return join(address.socketOf(this.roomName), {
       ...options,
       ...address.wantedGame(),
+      ...address.followed(),
       transport,
       resumeFor: Infinity,
     });

@@ -51,6 +51,8 @@ export interface Settings {
   url: string;
   encoding: Encoding;
   snapshots: boolean;
+  /** The actor that the client follows. Each join states it, so that it holds through a resume. */
+  follow: string | null;
   builtFor: { game?: string; version?: string };
   resumeFor: number;
   transport: Transport;
@@ -123,7 +125,9 @@ export class Connection {
       link = this.#link = transport(url, `castline.v1.${encoding}`, {
         opened: () => {
           hasOpened = true;
-          if (isCurrent()) this.send({ type: "join", snapshots, heartbeat: true, ...builtFor, ...this.#credentials });
+          const { follow } = this.#settings;
+          const wishes = { snapshots, heartbeat: true, ...builtFor, ...(follow !== null && { follow }) };
+          if (isCurrent()) this.send({ type: "join", ...wishes, ...this.#credentials });
         },
         received: (payload) => isCurrent() && this.#receive(decodeMessage(payload)),
         closed: (code) => isCurrent() && this.#closed(code, hasOpened ? undefined : unreachable(url)),
@@ -156,6 +160,12 @@ export class Connection {
     if (message.type === "input" && message.input !== undefined) this.held.set(message.input, message.value ?? 0);
     if (this.isUp) this.#link?.send(payload);
     return message.seq;
+  }
+
+  follow(actor: string | null): number {
+    const seq = this.command({ type: "follow", actor });
+    this.#settings.follow = actor;
+    return seq;
   }
 
   /** Sends a message once, with no `seq`. The message is lost if the socket is down. */

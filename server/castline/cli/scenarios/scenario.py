@@ -23,7 +23,7 @@ from castline.game.problems import FileError, Problem, unknown
 from castline.game.read.document import Document, Location, read_document
 from castline.game.read.validation import validate
 from castline.game.specs.game import Game
-from castline.host.replication.visibility import View
+from castline.host.replication.visibility import SightView
 from castline.protocol import limits
 from castline.protocol.commands import COMMAND_FIELDS
 from castline.protocol.errors import Refusal
@@ -123,7 +123,7 @@ def _look(room: Room, actor_id: object, viewer_id: object) -> Event:
         state = actor_state(actor)
         if viewer is not None and viewer is not actor:
             withheld = [stat for stat in state["stats"] if stat in room.game.private_stats]
-            state = {**View(room, viewer.side).state(public_state(state, withheld)), "withheld": withheld}
+            state = {**SightView(room, viewer.side).state(public_state(state, withheld)), "withheld": withheld}
         return {"tick": room.tick, "event": "state", **state, **({} if viewer is None else {"as": viewer.id})}
     except Refusal as refusal:
         return {"tick": room.tick, "event": "error", "actor": str(actor_id), "do": "look", **refusal.fields()}

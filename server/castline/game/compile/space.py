@@ -49,6 +49,8 @@ def compile_body(game: GameModel, kind: KindModel, dependencies: Dependencies) -
         intangible=optional_formula(body.intangible, False),
         sight=dependencies.track_unless(game.space.sight if body.sight is None else body.sight, None, specs.REPORT),
         detects=float(body.detects),
+        is_sent_to_all=body.always_sent is True,
+        is_sent_to_allies=body.always_sent == "allies",
     )
 
 
@@ -75,4 +77,5 @@ def compile_space(
         has_varying_ranges=any(skill.varying_ranges for skill in skills.values()),
         needs_line_of_sight=any(state.line_of_sight for state in aimed),
         has_fog=any(body.sight is not None for body in bodies),
+        interest=None if written.interest is None else float(written.interest),
     )

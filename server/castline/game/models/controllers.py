@@ -5,8 +5,6 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import (
     AfterValidator,
     Field,
-    ValidationError,
-    ValidatorFunctionWrapHandler,
     WrapValidator,
     model_validator,
 )
@@ -26,12 +24,13 @@ from castline.game.models.fields import (
     Unique,
     VariableName,
     declared,
+    flag_or,
     keys_of,
     number_or_formula,
     one_or_more,
     unique_by,
 )
-from castline.game.problems import UnknownName, quote
+from castline.game.problems import UnknownName
 from castline.protocol import limits
 
 EXIT = "exit"
@@ -159,15 +158,6 @@ class ClipModel(Model):
         return 1.0 if isinstance(written, str) else float(self.speed)
 
 
-def _interruption(value: Any, as_flag: ValidatorFunctionWrapHandler) -> Any:
-    if value in _INTERRUPTIONS:
-        return value
-    try:
-        return as_flag(value)
-    except ValidationError:
-        raise ValueError(f"must be true, false, {', '.join(_INTERRUPTIONS)}, not {quote(value)}") from None
-
-
 class TransitionModel(Model):
     """A rule for when a layer goes from one clip to another, and how the two are blended."""
 
@@ -189,9 +179,7 @@ class TransitionModel(Model):
     """How far into the new clip playback starts."""
     relative: bool = False
     """If true, `duration` is a multiple of the old clip's length instead of a number of seconds."""
-    interruptible: Annotated[
-        bool, WrapValidator(_interruption, json_schema_input_type=bool | Literal[_INTERRUPTIONS])
-    ] = False
+    interruptible: Annotated[bool, flag_or(*_INTERRUPTIONS)] = False
     """Which transitions may be taken while this one is blending.
 
     `true` allows those of the new clip. `source` allows those of the old clip that have no `exit_time`.

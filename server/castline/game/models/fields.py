@@ -7,7 +7,7 @@ that one run finds every error. To allow that, a model's `prepare` collects the 
 
 import re
 from collections.abc import Collection
-from typing import Annotated, Any, ClassVar, TypeVar
+from typing import Annotated, Any, ClassVar, Literal, TypeVar
 
 from pydantic import (
     AfterValidator,
@@ -16,6 +16,7 @@ from pydantic import (
     ConfigDict,
     Field,
     PlainValidator,
+    ValidationError,
     ValidationInfo,
     ValidatorFunctionWrapHandler,
     WrapValidator,
@@ -390,6 +391,20 @@ def _point(value: Any) -> Any:
     if not isinstance(value, list) or len(value) != 2:
         raise ValueError("must be a point, such as [3, -1.5]")
     return value
+
+
+def flag_or(*words: str) -> WrapValidator:
+    """Return a validator for a key that takes true, false or one of these words."""
+
+    def validate(value: Any, as_flag: ValidatorFunctionWrapHandler) -> Any:
+        if value in words:
+            return value
+        try:
+            return as_flag(value)
+        except ValidationError:
+            raise ValueError(f"must be true, false, {', '.join(words)}, not {quote(value)}") from None
+
+    return WrapValidator(validate, json_schema_input_type=bool | Literal[words])
 
 
 def _as_points(value: Any) -> Any:

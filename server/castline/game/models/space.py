@@ -22,6 +22,7 @@ from castline.game.models.fields import (
     SizeFormula,
     StatName,
     Unique,
+    flag_or,
     seconds_within,
 )
 from castline.protocol import limits
@@ -102,6 +103,10 @@ class SpaceModel(Model):
     """How far a body sees, unless it has a `sight` of its own. A player is not sent what the player's side cannot see.
     The default is no limit.
     """
+    interest: Annotated[float, Field(ge=1, le=limits.WORLD), AS_NUMBER] | None = None
+    """A player is sent only what is within this distance of the player's body, and what it must always know. This saves
+    bytes in a large room, and changes no rule. The default is no limit.
+    """
     max_rewind: Annotated[float, Field(ge=0, le=limits.REWIND_SECONDS), seconds_within(0, limits.REWIND_SECONDS)] = 0.25
     """The limit on lag compensation. A hit finds its victims where the attacker's client showed them, but at most this
     long ago.
@@ -160,6 +165,10 @@ class BodyModel(Model):
     """How far the body sees. The default is the space's `sight`."""
     detects: Length = 0
     """The distance within which the body sees hidden actors."""
+    always_sent: Annotated[bool | Literal["allies"], flag_or("allies")] = False
+    """If true, `space.interest` does not keep this actor from any player, however far away. With `allies`, it is always
+    sent to the players of its own side. Sight still applies.
+    """
 
 
 class ProjectileModel(BlowKeys):

@@ -69,6 +69,7 @@ def lint(game: GameModel, code: Code) -> list[Finding]:
         *_needless_ignores(game),
         *_rates_above_tick_rate(game),
         *_unreached_states(game, states),
+        *_needless_always_sent(game),
         *absent_actors(game),
         *match_warnings(game, code),
     ]
@@ -284,6 +285,13 @@ def _needless_ignores(game: GameModel) -> Iterator[Finding]:
                     f"{stat!r} is in no kind's interrupt_stats, so ignoring it does nothing; remove it from 'ignores'"
                 )
                 yield ("skills", name, "ignores", index), message
+
+
+def _needless_always_sent(game: GameModel) -> Iterator[Finding]:
+    for name, kind in game.actors.items():
+        if kind.body and kind.body.always_sent and game.space.interest is None:
+            message = "'always_sent' does nothing without 'space.interest', and does not lift the fog of war; remove it"
+            yield ("actors", name, "body", "always_sent"), message
 
 
 def _rates_above_tick_rate(game: GameModel) -> Iterator[Finding]:

@@ -22,6 +22,8 @@ class BodySpec:
     intangible: Expression | None
     sight: Expression | None
     detects: float
+    is_sent_to_all: bool  # This and the next say whom the body is sent to from beyond their interest.
+    is_sent_to_allies: bool
 
 
 @dataclass(slots=True, eq=False)
@@ -49,3 +51,4 @@ class SpaceSpec:
     has_varying_ranges: bool
     needs_line_of_sight: bool
     has_fog: bool  # Whether any body's sight is limited.
+    interest: float | None

@@ -19,7 +19,7 @@ from typing import Any, Final
 import msgpack
 
 from castline.host.journal.batch import unpack_all
-from castline.host.replication.routing import TickReport
+from castline.host.replication.report import TickReport
 from castline.protocol.events import Event
 from castline.protocol.packing import Packer
 from castline.protocol.unpacking import Unpacker

@@ -9,7 +9,7 @@ import msgpack
 from castline.host.journal.batch import Chapter, Match, seal
 from castline.host.journal.chapters import ChapterWriter
 from castline.host.journal.journal import Journal
-from castline.host.replication.routing import TickReport
+from castline.host.replication.report import TickReport
 from castline.protocol.clock import NEVER
 from castline.protocol.events import Event
 from castline.sim.room import Room

@@ -36,6 +36,7 @@ from castline.protocol.messages import (
     SERVER_FAULT,
     TRY_AGAIN_LATER,
     has_lapsed,
+    parse_follow,
     parse_join,
     parse_ping,
     parse_seq,
@@ -192,7 +193,7 @@ class Session:
             message = self._decode(payload)
             if message["type"] in ("use", "stop") and not player.skill_limit.try_spend(self._clock()):
                 return False
-            if message["type"] in ("ready", "choose") and not player.lobby_limit.try_spend(self._clock()):
+            if message["type"] in ("ready", "choose", "follow") and not player.lobby_limit.try_spend(self._clock()):
                 return False
             seq = parse_seq(message.get("seq"))
             if seq is not None:
@@ -207,6 +208,8 @@ class Session:
                 seat.send({"type": "pong", "id": parse_ping(message).get("id"), "tick": room.room.tick})
             elif "expires" in message and has_lapsed(message, room.room.tick):
                 seat.send({"type": "lapsed", "seq": seq})
+            elif message["type"] == "follow":
+                room.publisher.follow(seat, parse_follow(message).get("actor"))
             else:
                 room.play(player, _command(room, player, message, self._clock), seq)
         except Refusal as refusal:
@@ -282,7 +285,8 @@ class Session:
                 self._early_messages = [payload]
                 admission.locate(self._room_name, join, self._on_room_located, self._refuse)
             elif self._pending_refusal is None:
-                self._room_and_seat = admission.admit(self._room_name, self._link, self._codec, join)
+                _, seat = self._room_and_seat = admission.admit(self._room_name, self._link, self._codec, join)
+                seat.follows = join.get("follow")
         except Refusal as refusal:
             if self._pending_refusal is None:
                 self._refuse(refusal)
@@ -338,7 +342,7 @@ def _command(room: HostedRoom, player: Player, message: dict[str, Any], clock: C
     do = message["type"]
     fields = PLAYER_COMMANDS.get(do)
     if fields is None:
-        raise Refusal("invalid", f"unexpected type {quote(do)}; {listing([*PLAYER_COMMANDS, 'ping'])}")
+        raise Refusal("invalid", f"unexpected type {quote(do)}; {listing([*PLAYER_COMMANDS, 'follow', 'ping'])}")
     if player.actor is None:
         raise Refusal("not_allowed", "a spectator has no actor to command; join as a player instead")
     if not room.roster.owns_actor(player):

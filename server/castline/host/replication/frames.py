@@ -9,8 +9,9 @@ from collections.abc import Iterable
 from typing import Any, Final
 
 from castline.host.net.link import frame
-from castline.host.replication.routing import Router, TickReport
-from castline.host.replication.visibility import View
+from castline.host.replication.report import TickReport
+from castline.host.replication.routing import Router
+from castline.host.replication.view import View
 from castline.host.seats.seat import Seat
 from castline.protocol.clock import is_frame
 from castline.protocol.codecs import Codec
@@ -61,8 +62,10 @@ class Audience:
         codec, room = self.codec, self._router.room
         tick, tick_rate = room.tick, room.game.tick_rate
         private, view = report.private, self.view
-        indexes, new_actors = (range(len(pieces)), report.spawned) if view is None else (view.indexes, view.fresh)
-        public = [pieces[index] for index in indexes if index not in private] if private or view else pieces
+        chosen, new_actors = (report.unfiltered, report.spawned) if view is None else (view.indexes, view.fresh)
+        indexes = range(len(pieces)) if chosen is None else chosen
+        is_all = chosen is None and not private
+        public = pieces if is_all else [pieces[index] for index in indexes if index not in private]
         self._shared_frame = b""
         if public or tick - self._last_sent >= tick_rate // _HEARTBEATS_PER_SECOND:
             self._last_sent = tick

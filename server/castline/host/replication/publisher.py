@@ -2,10 +2,13 @@
 
 from typing import Final
 
+from castline.game.problems import quote
 from castline.host.net.link import frame
 from castline.host.rate_limit import RateLimit
 from castline.host.replication.frames import Audience, Encoder
-from castline.host.replication.routing import Router, TickReport
+from castline.host.replication.interest import InterestView
+from castline.host.replication.report import TickReport
+from castline.host.replication.routing import Router
 from castline.host.replication.welcomes import SharedState, Welcome
 from castline.host.seats.roster import Player
 from castline.host.seats.seat import Seat
@@ -13,6 +16,7 @@ from castline.host.served_game import ServedGame
 from castline.host.telemetry.metrics import Metrics
 from castline.protocol import limits
 from castline.protocol.codecs import Codec
+from castline.protocol.errors import Refusal
 from castline.protocol.events import Event
 from castline.sim.life import Side
 from castline.sim.room import Room
@@ -72,6 +76,17 @@ class Publisher:
         if not audiences:
             del self._encoders[seat.codec]
 
+    def follow(self, seat: Seat, actor: str | None) -> None:
+        """Centres a seat's interest on an actor, or with None on its own. Raises Refusal for an unseen actor."""
+        router, has_audience = self._router, seat not in self._joining
+        if has_audience and actor is not None and not router.may_see(seat, actor):
+            raise Refusal("unknown_actor", f"the room has no actor {quote(actor)}")
+        seat.follows = actor
+        # A spectator who starts or stops following changes audience. A new welcome does that at a bounded pace.
+        if has_audience and router.has_own_view(seat) != isinstance(seat.view, InterestView):
+            self.remove(seat)
+            self.add(seat)
+
     def remove_all(self) -> None:
         self._encoders, self._joining, self._unwritten = {}, {}, {}
         self._drop_unused_views()
@@ -115,10 +130,10 @@ class Publisher:
     def _build_welcomes(self, report: TickReport) -> None:
         router, tick = self._router, self._room.tick
         customs = [index for index, event in enumerate(report.events) if event["event"] == "custom"]
-        built: dict[tuple[Codec, Side | None], SharedState] = {}
+        built: dict[tuple[Codec, Seat | Side | None], SharedState] = {}
         is_encoding = bool(self._encoding)
         for seat, greetings in list(self._joining.items()):
-            key = seat.codec, router.side_of(seat.player)
+            key = seat.codec, seat if router.has_own_view(seat) else router.side_of(seat.player)
             if key not in built and tick >= self._next_build and not is_encoding:
                 shared = built[key] = self._build_state(seat, report)
                 self._encoding.append(shared)
@@ -133,7 +148,7 @@ class Publisher:
     def _build_state(self, seat: Seat, report: TickReport) -> SharedState:
         if seat.codec not in self._encoders:
             self._encoders[seat.codec] = Encoder(seat.codec, self._router, self._served_game.indexes)
-        encoder, view = self._encoders[seat.codec], self._router.view_for(seat.player)
+        encoder, view = self._encoders[seat.codec], self._router.view_for(seat)
         if view not in encoder.audiences:
             encoder.audiences[view] = Audience(encoder, view)
         return SharedState(encoder, encoder.audiences[view], report, self._served_game.description, self._match)

@@ -5,17 +5,21 @@ Four rules hide things from a client, and all of them are applied here:
 - The protocol gives each type of event an audience: everyone, only the actor's owner, or no client at all.
 - A game's private stats are shown only to the owner of the actor that has them.
 - Parts of a match's result are for the backend alone.
-- In a game that hides actors, each side has a `View`, and is told nothing of an actor that it cannot see.
+- In a game that hides actors, each side has a `SightView`, and is told nothing of an actor that it cannot see.
+
+In a game with `interest`, what these rules let through is then narrowed to what is near each client.
 """
 
 from collections.abc import Collection
 from typing import Final
 
-from castline.host.replication.visibility import SEES_ALL, SEES_COMMON, View
+from castline.host.replication.interest import Interests
+from castline.host.replication.report import TickReport
+from castline.host.replication.view import View
+from castline.host.replication.visibility import SEES_ALL, SEES_COMMON, SightView
 from castline.host.seats.roster import Player
 from castline.host.seats.seat import Seat
 from castline.protocol.events import SHOWN_TO_ALL, SHOWN_TO_OWNER, Event, State, public_state, without_stats
-from castline.protocol.packing import Packer
 from castline.sim.life import Side
 from castline.sim.room import Room
 from castline.sim.state.shown import actor_state, room_state
@@ -25,39 +29,16 @@ from castline.sim.state.shown import actor_state, room_state
 _NOT_IN_A_STATE: Final = frozenset(("spawn", "despawn", "hit", "effect", "death", "revive", "respawn", "custom"))
 
 
-class TickReport:
-    """One tick's events as clients are to get them, with a note of those that are meant for a single seat."""
-
-    __slots__ = ("events", "private", "spawned", "transformed", "unshown", "altered", "packed", "states")
-
-    def __init__(self) -> None:
-        self.events: list[Event] = []  # Each of these is encoded once, however many clients get it.
-        self.private: dict[int, Seat] = {}  # The only seat that gets an event, by the event's index.
-        self.spawned: dict[str, None] = {}  # The new actors, whose whole states go out with the tick.
-        self.transformed: set[str] = set()  # The actors that have changed kind on this tick.
-        self.states: dict[str, State] = {}  # A cache of the states that have been built on this tick, by actor.
-        # The journal stores the bytes that clients were sent, and needs these to get the room's own events back.
-        self.unshown: list[tuple[int, Event]] = []  # The events that no client gets, with their places in the tick.
-        self.altered: set[int] = set()  # The indexes of the events that were made or censored for some clients.
-        self.packed: tuple[Packer, list[bytes]] | None = None
-
-    def add_altered(self, event: Event) -> int:
-        """Adds an event that the room did not itself give, and returns its index."""
-        index = len(self.events)
-        self.altered.add(index)
-        self.events.append(event)
-        return index
-
-
 class Router:
     """Decides which events and which parts of the state each seat of one room may have."""
 
-    __slots__ = ("room", "_owners", "_views")
+    __slots__ = ("room", "_owners", "_sights", "_interests")
 
     def __init__(self, room: Room, owners: dict[str, Player]) -> None:
         self.room = room
         self._owners = owners
-        self._views: dict[Side, View] = {}
+        self._sights: dict[Side, SightView] = {}
+        self._interests: dict[SightView | None, Interests] = {}
 
     # Views
 
@@ -70,17 +51,36 @@ class Router:
             return actor.side
         return SEES_ALL if player.actor is None and not player.is_guest else SEES_COMMON
 
-    def view_for(self, player: Player) -> View | None:
-        side = self.side_of(player)
-        if side is None:
-            return None
-        if side not in self._views:
-            self._views[side] = View(self.room, side)
-        return self._views[side]
+    def has_own_view(self, seat: Seat) -> bool:
+        """Whether interest applies to a seat, which it does if the seat has an actor or follows one."""
+        space = self.room.game.space
+        has_centre = seat.follows is not None or self.is_owner(seat.player, seat.actor or "")
+        return space is not None and space.interest is not None and has_centre
+
+    def view_for(self, seat: Seat) -> View | None:
+        room, side = self.room, self.side_of(seat.player)
+        if side is not None and side not in self._sights:
+            self._sights[side] = SightView(room, side)
+        sight = None if side is None else self._sights[side]
+        if room.space is None or room.space.spec.interest is None or not self.has_own_view(seat):
+            return sight
+        if sight not in self._interests:
+            self._interests[sight] = Interests(room, room.space, room.space.spec.interest, sight)
+        own = room.actors.get(seat.actor or "") if self.is_owner(seat.player, seat.actor or "") else None
+        return self._interests[sight].view_for(seat, own)
 
     def keep_views(self, in_use: Collection[View | None]) -> None:
         """Drops every other view, since a view costs time on each tick."""
-        self._views = {side: view for side, view in self._views.items() if view in in_use}
+        for interests in self._interests.values():
+            for view in [view for view in interests.views.values() if view not in in_use]:
+                interests.remove(view)
+        self._interests = {sight: interests for sight, interests in self._interests.items() if interests.views}
+        self._sights = {side: view for side, view in self._sights.items() if view in in_use or view in self._interests}
+
+    def may_see(self, seat: Seat, actor: str) -> bool:
+        """Whether an actor is in the room and in the sight of a welcomed seat's side, however far away it is."""
+        sights = [sight for sight in self._sights.values() if self._looks_through(seat, sight)]
+        return actor in (sights[0].actors if sights else self.room.actors)
 
     # States
 
@@ -116,19 +116,29 @@ class Router:
     def route(self, events: list[Event]) -> TickReport:
         """Sorts a tick's events by audience, and leaves in each view the indexes of the events that it gets."""
         report = TickReport()
-        if not self._views:
+        if not self._sights and not self._interests:
             self._sort(report, events)
             return report
-        views = list(self._views.values())
-        for view in views:
-            view.indexes = [report.add_altered(event) for event in view.begin(self.room, events)]
+        sights, groups = list(self._sights.values()), list(self._interests.values())
+        # Sight cannot have changed on a tick when nothing happened.
+        is_played = self.room.played == self.room.tick
+        for sight in sights:
+            sight.fresh = {}
+            sight.indexes = [report.add_altered(event) for event in sight.begin(self.room, events)] if is_played else []
+        for interests in groups:
+            interests.begin(report, events, is_played)
+        report.unfiltered = unfiltered = []
         for event in events:
             first = len(report.events)
             self._sort(report, [event])
             for index in range(first, len(report.events)):
-                self._offer_to_views(report, index, views)
-        for view in views:
-            view.indexes += [report.add_altered(event) for event in view.end(self.room)]
+                unfiltered.append(index)
+                self._offer_to_views(report, index, sights)
+        for sight in sights if is_played else ():
+            for event in sight.end(self.room.tick):
+                self._give(report, report.add_altered(event), sight)
+        for interests in groups:
+            interests.end(report)
         return report
 
     def greetings(self, report: TickReport, customs: list[int], seat: Seat) -> list[Event]:
@@ -143,7 +153,7 @@ class Router:
             is_public = addressee is None and index not in report.altered
             if not (is_public or addressee is seat):
                 continue
-            view = self.view_for(seat.player)
+            view = self.view_for(seat)
             if view is None:
                 greetings.append(event)
             elif event["actor"] is None or event["actor"] in view.actors:
@@ -193,19 +203,24 @@ class Router:
                 without_addressees = {field: value for field, value in event.items() if field != "to"}
                 report.private[report.add_altered(without_addressees)] = owner.seat
 
-    def _offer_to_views(self, report: TickReport, index: int, views: list[View]) -> None:
-        """Lets each view take the report's event at `index` as it is, take a censored copy, or pass it over."""
+    def _offer_to_views(self, report: TickReport, index: int, sights: list[SightView]) -> None:
+        """Lets each side take the report's event at `index` as it is, take a censored copy, or pass it over."""
+        if not sights:
+            self._interests[None].offer(report, index)
         event, addressee = report.events[index], report.private.get(index)
-        for view in views:
-            if addressee is not None and addressee.view is not view:
+        for sight in sights:
+            if addressee is not None and not self._looks_through(addressee, sight):
                 continue
-            shown = view.admit(event, addressee is not None)
-            if shown is event:
-                view.indexes.append(index)
-            elif shown is not None:
-                view.indexes.append(report.add_altered(shown))
-                if addressee is not None:
-                    report.private[view.indexes[-1]] = addressee
+            if (shown := sight.admit(event, addressee is not None)) is not None:
+                self._give(report, report.index_of(shown, index), sight)
+
+    def _looks_through(self, seat: Seat, sight: SightView) -> bool:
+        return seat.view is sight or (sight in self._interests and seat in self._interests[sight].views)
+
+    def _give(self, report: TickReport, index: int, sight: SightView) -> None:
+        sight.indexes.append(index)
+        if (interests := self._interests.get(sight)) is not None:
+            interests.offer(report, index)
 
     def _public_result(self, result: Event) -> Event:
         """Returns a result without what is for the backend alone: `private`, private stats and hidden player ids."""

@@ -15,7 +15,8 @@ from typing import Any
 
 from castline.host.net.link import frame
 from castline.host.replication.frames import Audience, Encoder
-from castline.host.replication.routing import Router, TickReport
+from castline.host.replication.report import TickReport
+from castline.host.replication.routing import Router
 from castline.host.seats.seat import Seat
 from castline.protocol.events import State
 

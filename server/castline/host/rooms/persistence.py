@@ -6,7 +6,7 @@ from typing import Any
 from castline.host.journal.batch import Match
 from castline.host.journal.journal import Journal
 from castline.host.journal.recorder import Recorder
-from castline.host.replication.routing import TickReport
+from castline.host.replication.report import TickReport
 from castline.host.rooms.settings import RoomSettings, Setup
 from castline.host.seats.roster import Roster
 from castline.host.served_game import ServedGame

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from castline.host.net.link import Link, frame
-from castline.host.replication.visibility import View
+from castline.host.replication.view import View
 from castline.host.seats.roster import Player
 from castline.protocol.codecs import Codec
 from castline.protocol.errors import Refusal
@@ -34,7 +34,7 @@ class Seat:
     __slots__ = (
         "link", "write", "codec", "player", "actor", "snapshots", "ack", "acked", "own_frame", "welcome_size",
         "generation", "handled", "is_confirmed", "view", "on_welcome", "_before_welcome", "_behind_welcome",
-        "_held_frames",
+        "_held_frames", "follows",
     )  # fmt: skip
 
     def __init__(self, link: Link, codec: Codec, player: Player, snapshots: bool) -> None:
@@ -44,7 +44,8 @@ class Seat:
         self.player = player
         self.actor = player.actor  # A spectator has no actor.
         self.snapshots = snapshots
-        self.view: View | None = None  # In a game that hides actors, this is the view of the seat's audience.
+        self.view: View | None = None  # In a game with sight or interest, this is the view of the seat's audience.
+        self.follows: str | None = None  # The id of the actor on which the client has asked to centre its interest.
         self.ack: int | None = None  # The `seq` to acknowledge in the next tick's frame.
         self.acked: int | None = None  # The last `seq` that was acknowledged.
         self.own_frame = b""  # This tick's frame for this seat alone, if it cannot use its audience's shared frame.

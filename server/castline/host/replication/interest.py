@@ -1,0 +1,312 @@
+"""Interest: in a large room, a client is sent only what is near its body, and what it must always know.
+
+Interest saves bytes and hides nothing on purpose. It narrows what the side's sight has already let through, so it can
+never show a client more than sight does.
+
+Every client has a view of its own, so offering each event to each view would cost events times clients. `Interests`
+keeps the reverse index instead, from an actor to the few views that hold it.
+"""
+
+from typing import Final
+
+from castline.game.geometry.distances import gap_to_circle
+from castline.host.replication.report import TickReport
+from castline.host.replication.view import View, came_into_view, last_spawns, left_view
+from castline.host.seats.seat import Seat
+from castline.protocol import limits
+from castline.protocol.clock import ticks
+from castline.protocol.events import Event
+from castline.sim.actor import Actor
+from castline.sim.life import Side, living
+from castline.sim.room import Room
+from castline.sim.space.grid import Cell
+from castline.sim.space.objects import Object
+from castline.sim.space.space import Space
+
+_BLOWS: Final = frozenset(("hit", "effect", "death", "revive"))
+
+
+class InterestView(View):
+    """What one seat is sent. The view is centred on the actor that the seat follows, or else on the seat's own."""
+
+    __slots__ = ("seat", "own", "follows", "has_centre", "x", "y", "opponents")
+
+    def __init__(self, seat: Seat, own: Actor | None) -> None:
+        super().__init__()
+        self.seat = seat
+        self.own = own
+        self.follows = seat.follows  # The id that the seat followed on the latest tick.
+        # The centre stays where it last was once neither actor is in the side's sight.
+        self.has_centre = False
+        self.x = self.y = 0.0
+        self.opponents: dict[Actor, int] = {}  # The other parties to recent blows, with the tick when each lapses.
+
+    def reaches(self, x: float, y: float, radius: float, reach: float) -> bool:
+        dx, dy, most = x - self.x, y - self.y, reach + radius
+        if abs(dx) > most + 1 or abs(dy) > most + 1:  # Most candidates are ruled out before the exact test.
+            return False
+        return gap_to_circle(dx, dy, radius) <= reach
+
+
+class Interests:
+    """The interest views of the seats that share one side's `sight`, which is None in a game that hides nothing.
+
+    On each tick the router calls `begin`, then `offer` for each event that the side may see, and then `end`.
+    """
+
+    __slots__ = (
+        "sight", "views", "_room", "_space", "_reach", "_leaving_reach", "_viewers", "_spawns", "_for_all",
+        "_for_allies", "_object_cells", "_wide_objects", "_surveyed", "_is_resting",
+    )  # fmt: skip
+
+    def __init__(self, room: Room, space: Space, reach: float, sight: View | None) -> None:
+        self.sight = sight
+        self.views: dict[Seat, InterestView] = {}
+        self._room = room
+        self._space = space
+        self._reach = reach
+        self._leaving_reach = reach * limits.INTEREST_LEAVING_FACTOR
+        self._viewers: dict[str, list[InterestView]] = {}  # The views whose clients know of an actor, by its id.
+        self._spawns: dict[str, Event] = {}  # The spawns that bring actors to the side on this tick.
+        self._is_resting = False  # Whether no view can change on this tick.
+        # `_survey` works out the rest once in a tick, for all the views.
+        self._surveyed = -2
+        self._for_all: dict[str, Actor] = {}
+        self._for_allies: dict[Side, dict[str, Actor]] = {}
+        self._object_cells: dict[Cell, list[Object]] = {}
+        self._wide_objects: list[Object] = []
+
+    def view_for(self, seat: Seat, own: Actor | None) -> InterestView:
+        view = self.views.get(seat)
+        if view is None:
+            view = self.views[seat] = InterestView(seat, own)
+            self._survey()
+            view.actors, view.objects = self._wanted_actors(view), self._wanted_objects(view)
+            for name in view.actors:
+                self._show(view, name)
+        return view
+
+    def remove(self, view: InterestView) -> None:
+        del self.views[view.seat]
+        for name in view.actors:
+            self._hide(view, name)
+
+    def begin(self, report: TickReport, events: list[Event], is_played: bool) -> None:
+        """Works out what each view holds now, and gives it the actors that entered or left it.
+
+        `offer` shows or hides an actor that spawns or despawns, or that enters or leaves the side's sight.
+        """
+        for view in self.views.values():
+            view.indexes, view.fresh = [], {}
+        self._is_resting = not is_played and not any(
+            view.opponents or view.follows != view.seat.follows for view in self.views.values()
+        )
+        if self._is_resting:
+            return
+        tick, visible = self._room.tick, self._visible_actors()
+        by_sight = [] if self.sight is None else self.sight.indexes
+        self._spawns = spawns = last_spawns([report.events[index] for index in by_sight] + events)
+        self._survey()
+        self._note_blows(events)
+        for view in self.views.values():
+            view.follows, view.known_objects = view.seat.follows, view.objects
+            before, now = view.actors, self._wanted_actors(view)
+            view.actors, view.objects = now, self._wanted_objects(view)
+            for name, actor in before.items():
+                if name not in now and visible.get(name) is actor:
+                    self._hide(view, name)
+                    view.indexes.append(report.add_altered(left_view(tick, name)))
+            for name, actor in now.items():
+                if name not in before and name not in spawns:
+                    self._show(view, name)
+                    view.fresh[name] = None
+                    view.indexes.append(report.add_altered(came_into_view(tick, actor)))
+        for index in by_sight:
+            self.offer(report, index)
+
+    def offer(self, report: TickReport, index: int) -> None:
+        """Gives the report's event at `index` to the views that it concerns."""
+        event = report.events[index]
+        name, actor = event["event"], event["actor"]
+        if (addressee := report.private.get(index)) is not None:
+            if (view := self.views.get(addressee)) is not None:
+                is_known = actor is None or actor in view.shown
+                shown = view.censored(event) if is_known else view.masked({**event, "actor": None})
+                view.indexes.append(report.index_of(shown, index))
+        elif name == "object":
+            _give(report, index, [view for view in self.views.values() if self._shows_object(report, view, event)])
+        elif actor is None:
+            _give(report, index, list(self.views.values()))
+        else:
+            if name == "spawn":
+                self._note_spawn(event)
+            if (viewers := self._viewers.get(actor)) is not None:
+                _give(report, index, viewers)
+                if name == "despawn":
+                    for view in viewers.copy():
+                        self._hide(view, actor)
+
+    def end(self, report: TickReport) -> None:
+        """Gives each view the objects that entered or left it."""
+        if self._is_resting:
+            return
+        for view in self.views.values():
+            for event in view.end(self._room.tick):
+                view.indexes.append(report.add_altered(event))
+
+    # What is in view
+
+    def _visible_actors(self) -> dict[str, Actor]:
+        return self._room.actors if self.sight is None else self.sight.actors
+
+    def _survey(self) -> None:
+        """Lists the actors that are sent at any distance, and files the objects in cells as wide as a view's reach."""
+        room, visible, side = self._room, self._visible_actors(), self._leaving_reach
+        if self._surveyed == room.tick:
+            return
+        self._surveyed, self._for_all, self._for_allies = room.tick, {}, {}
+        for kind, members in room.census.kinds.items():
+            body = room.game.kinds[kind].body
+            if body is None or body.is_sent_to_all:
+                self._for_all |= {actor.id: actor for actor in members if actor.id in visible}
+            elif body.is_sent_to_allies:
+                for actor in members:
+                    if actor.id in visible:
+                        self._for_allies.setdefault(actor.side, {})[actor.id] = actor
+        self._object_cells, self._wide_objects = {}, []
+        for obj in (self._space.objects.live if self.sight is None else self.sight.objects).values():
+            if obj.radius() > side / 2:
+                self._wide_objects.append(obj)
+            else:
+                self._object_cells.setdefault((int(obj.x // side), int(obj.y // side)), []).append(obj)
+
+    def _subjects(self, view: InterestView) -> list[Actor]:
+        """Returns the seat's own actor and then the actor that it follows, leaving out one that the side cannot see."""
+        visible, own = self._visible_actors(), view.own
+        subjects = [own] if own is not None and visible.get(own.id) is own else []
+        if view.seat.follows is not None and (followed := visible.get(view.seat.follows)) is not None:
+            subjects.append(followed)
+        return subjects
+
+    def _note_blows(self, events: list[Event]) -> None:
+        """Holds in view, for a while, whoever struck a view's own or followed actor, or was struck by it."""
+        blows = [event for event in events if event["event"] in _BLOWS and event["source"] is not None]
+        if not blows:
+            return
+        room, visible = self._room, self._visible_actors()
+        until = room.tick + ticks(limits.INTEREST_BLOW_SECONDS, room.game.tick_rate)
+        views: dict[str, list[InterestView]] = {}
+        for view in self.views.values():
+            for subject in self._subjects(view):
+                views.setdefault(subject.id, []).append(view)
+        for event in blows:
+            for one, other in (event["actor"], event["source"]), (event["source"], event["actor"]):
+                if one in views and other in visible:
+                    for view in views[one]:
+                        view.opponents[visible[other]] = until
+
+    def _wanted_actors(self, view: InterestView) -> dict[str, Actor]:
+        """Moves the view's centre, and returns the actors that belong in the view now."""
+        visible, subjects = self._visible_actors(), self._subjects(view)
+        if view.opponents:
+            view.opponents = {actor: until for actor, until in view.opponents.items() if until > self._room.tick}
+        wanted, tied = self._for_all.copy(), list(view.opponents)
+        for subject in subjects:
+            tied += _with_targets(subject)
+            if subject.side in self._for_allies:
+                wanted.update(self._for_allies[subject.side])
+            if subject.body is not None:
+                view.has_centre, view.x, view.y = True, subject.body.x, subject.body.y
+        if not view.has_centre:
+            if view.seat.follows is None:  # A player who has never had a body has no place to be near.
+                return visible.copy()
+        else:
+            before, has_fog = view.actors, self.sight is not None
+            for body in self._space.grid.around(view.x, view.y, self._leaving_reach):
+                if view.reaches(body.x, body.y, body.radius, self._leaving_reach):
+                    actor = body.actor
+                    is_near = before.get(actor.id) is actor or view.reaches(body.x, body.y, body.radius, self._reach)
+                    if is_near and (not has_fog or actor.id in visible):
+                        wanted[actor.id] = actor
+        for actor in tied:
+            if visible.get(actor.id) is actor:
+                wanted[actor.id] = actor
+        return wanted
+
+    def _wanted_objects(self, view: InterestView) -> dict[int, Object]:
+        cells, side = self._object_cells, self._leaving_reach
+        candidates = self._wide_objects.copy()
+        if not view.has_centre:
+            candidates += [obj for objects in cells.values() for obj in objects]
+            return {obj.uid: obj for obj in candidates} if view.seat.follows is None else {}
+        if cells:
+            reach = 1.5 * side  # An object in a cell has a radius of at most half a side.
+            for column in range(int((view.x - reach) // side), int((view.x + reach) // side) + 1):
+                for row in range(int((view.y - reach) // side), int((view.y + reach) // side) + 1):
+                    if (objects := cells.get((column, row))) is not None:
+                        candidates += objects
+        return {
+            obj.uid: obj
+            for obj in candidates
+            if view.reaches(obj.x, obj.y, obj.radius(), side if obj.uid in view.objects else self._reach)
+        }
+
+    # What the clients know
+
+    def _show(self, view: InterestView, actor: str) -> None:
+        view.shown.add(actor)
+        self._viewers.setdefault(actor, []).append(view)
+
+    def _hide(self, view: InterestView, actor: str) -> None:
+        view.shown.remove(actor)
+        self._viewers[actor].remove(view)
+        if not self._viewers[actor]:
+            del self._viewers[actor]
+
+    def _note_spawn(self, event: Event) -> None:
+        """Shows a new actor to the views that want it. An actor that changed kind needs only a new state."""
+        actor = event["actor"]
+        is_new = self._spawns.get(actor) is event
+        for view in self.views.values():
+            if actor in view.actors and (is_new or actor in view.shown):
+                view.fresh[actor] = None
+                if is_new:
+                    self._show(view, actor)
+
+    def _shows_object(self, report: TickReport, view: InterestView, event: Event) -> bool:
+        """Returns whether a view gets an object's event, and updates its `known_objects` to match."""
+        uid, known = event["uid"], view.known_objects
+        if event["change"] == "made" and uid in view.objects:
+            known[uid] = view.objects[uid]
+        if event["change"] != "ended":
+            return uid in known
+        if known.pop(uid, None) is not None:
+            return True
+        # A fast shot can come from outside and land within one tick, and its impact is still to be drawn.
+        if "by_sight" in event or not (view.has_centre and view.reaches(event["x"], event["y"], 0, self._reach)):
+            return False
+        view.indexes.append(report.add_altered(view.censored({**event, "change": "made", "by_sight": True})))
+        return True
+
+
+def _with_targets(actor: Actor) -> list[Actor]:
+    """Returns an actor, its target, and the targets of the skills that it is running."""
+    found = [actor] if actor.target is None else [actor, actor.target]
+    for skill in actor.skills.skills.values():
+        if skill.run is not None and (target := living(skill.run.aimed_at)) is not None:
+            found.append(target)
+    return found
+
+
+def _give(report: TickReport, index: int, views: list[InterestView]) -> None:
+    """Adds an event to these views. The views that need the same censored copy share it, so it is encoded once."""
+    event = report.events[index]
+    copies: list[int] = []
+    for view in views:
+        shown, place = view.censored(event), index
+        if shown is not event:
+            place = next((copy for copy in copies if report.events[copy] == shown), -1)
+            if place < 0:
+                place = report.add_altered(shown)
+                copies.append(place)
+        view.indexes.append(place)
