@@ -1,0 +1,1 @@
+"""Measures how soon a client shows the skills of its own player over a slow link."""
