@@ -57,6 +57,7 @@ SMALLEST_RADIUS: Final = 0.01  # This is well above the distance by which roundi
 WALLS: Final = 4096  # The straight segments of all walls. Every welcome message lists them.
 ZONES: Final = 1024  # The zones of one game. Every welcome message lists them.
 ZONE_CORNERS: Final = 256  # The corners of one polygon. A body that moves near it is tested against each side.
+FREE_PLACE_TRIES: Final = 8192  # The points that are tried for one solid body that has turned up inside another.
 OBJECTS: Final = 4096  # The projectiles and areas in one room.
 SPREAD_DRAWS: Final = 64  # The points that a `spread` tries for one actor, since walls may leave no room at all.
 INTEREST_LEAVING_FACTOR: Final = 1.15  # An actor leaves a view this much farther out than it enters, or it would flap.

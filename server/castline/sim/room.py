@@ -209,6 +209,8 @@ class Room(RoomBase):
             self._settle()
         while self.scripts.per_tick and not self.scripts.draw():
             self._settle()  # A script failed to draw, and its `finish` may have given commands.
+        if self.space is not None and self.space.solids is not None:
+            self.space.solids.refresh(self._turns())
         if self.game.hides_actors:
             for actor in self._turns():
                 self.sight.look(actor)

@@ -79,7 +79,8 @@ def _effect(model: EffectModel) -> specs.Effect:
         case "cleanse":
             return specs.CleanseEffect(*common, tuple(written), model.revives)
         case "dash" | "push" | "pull":
-            return specs.ShoveEffect(*common, verb, formula(written), duration or formula(_SHOVE_SECONDS))
+            seconds = duration or formula(_SHOVE_SECONDS)
+            return specs.ShoveEffect(*common, verb, formula(written), seconds, model.through_bodies)
         case "hit":
             return specs.HitEffect(*common, _shape(written), _blow(written))
         case "launch" | "area":

@@ -11,9 +11,9 @@ from castline.game.geometry.distances import EDGE
 from castline.game.geometry.walls import Walls
 from castline.game.models.actors import KindModel
 from castline.game.models.game import GameModel
-from castline.game.models.space import WallModel
+from castline.game.models.space import BodyModel, WallModel
 from castline.game.specs import game as specs
-from castline.game.specs.space import BodySpec, Point, SpaceSpec, Team
+from castline.game.specs.space import BodySpec, Point, SolidSpec, SpaceSpec, Team
 from castline.protocol.clock import ticks
 from castline.protocol.motion import Wall
 
@@ -51,6 +51,16 @@ def compile_body(game: GameModel, kind: KindModel, dependencies: Dependencies) -
         detects=float(body.detects),
         is_sent_to_all=body.always_sent is True,
         is_sent_to_allies=body.always_sent == "allies",
+        solid=_solid(body, dependencies) if body.solid else None,
+    )
+
+
+def _solid(body: BodyModel, dependencies: Dependencies) -> SolidSpec:
+    return SolidSpec(
+        when=dependencies.track_unless(body.solid, True, specs.REPORT),
+        unless=dependencies.track_unless(body.intangible or None, None, specs.REPORT),
+        mass=float(body.mass),
+        passes_allies=body.passes_allies,
     )
 
 
@@ -76,6 +86,7 @@ def compile_space(
         ranges=tuple(sorted({state.range.value for state in aimed if isinstance(state.range, Constant)})),
         has_varying_ranges=any(skill.varying_ranges for skill in skills.values()),
         needs_line_of_sight=any(state.line_of_sight for state in aimed),
+        has_solids=any(body.solid is not None for body in bodies),
         has_fog=any(body.sight is not None for body in bodies),
         interest=None if written.interest is None else float(written.interest),
     )

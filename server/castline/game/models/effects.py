@@ -62,9 +62,9 @@ VERBS = {
     "stat": Verb(("add", "set", "multiply", "duration", "every", "revives"), suits_the_room=True),
     "status": Verb(("duration", "stacks", "strength")),
     "cleanse": Verb(("revives",)),
-    "dash": Verb(("duration",), needs_space=True),
-    "push": Verb(("duration",), needs_space=True),
-    "pull": Verb(("duration",), needs_space=True),
+    "dash": Verb(("duration", "through_bodies"), needs_space=True),
+    "push": Verb(("duration", "through_bodies"), needs_space=True),
+    "pull": Verb(("duration", "through_bodies"), needs_space=True),
     "hit": Verb(needs_space=True, acts_at_a_place=True),
     "launch": Verb(("turn",), needs_space=True, acts_at_a_place=True),
     "area": Verb(needs_space=True, acts_at_a_place=True),
@@ -169,6 +169,10 @@ class EffectModel(Model):
     pull: Formula | None = None
     """Draws the receiver's body up to this far towards where the effect comes from. It stops short of the puller, and
     walls stop it.
+    """
+    through_bodies: bool = False
+    """If true, a `dash`, `push` or `pull` carries a solid body through other solid bodies. Otherwise a dash ends at the
+    first that it runs into, and a push or a pull drives the body against them.
     """
     hit: "HitModel | None" = None
     """A hit to test once. Its shape begins at the owner, or at the point that the run is aimed at. With `to: target`,

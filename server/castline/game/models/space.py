@@ -160,7 +160,15 @@ class BodyModel(Model):
     locks_on: bool = False
     """If true, the body faces its target whenever it has one."""
     intangible: Formula = False
-    """While this holds, nothing hits the body and no bot picks it as a target."""
+    """While this holds, nothing hits the body, no bot picks it as a target, and it is not solid."""
+    solid: Formula = False
+    """While this holds, the body and other solid bodies cannot overlap. A dead or intangible body is not solid."""
+    mass: Annotated[float, Field(gt=0, le=limits.NUMBER), AS_NUMBER] = 1
+    """How hard a solid body is to push. Of two that press on each other, each gives way in proportion to the other's
+    mass. A body whose `speed` is 0 is not pushed by other bodies at all.
+    """
+    passes_allies: bool = False
+    """If true, a solid body and its allies pass through each other."""
     sight: Formula | None = None
     """How far the body sees. The default is the space's `sight`."""
     detects: Length = 0

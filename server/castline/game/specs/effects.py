@@ -59,6 +59,7 @@ class ShoveEffect(Effect):
     way: str  # "dash", "push" or "pull".
     distance: Expression
     duration: Expression
+    through_bodies: bool
 
 
 @dataclass(slots=True, eq=False)

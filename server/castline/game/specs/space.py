@@ -9,6 +9,16 @@ Point = tuple[float, float]
 
 
 @dataclass(slots=True, eq=False)
+class SolidSpec:
+    """How a kind's body blocks others. It does so while `when` holds and `unless` does not, and either may be None."""
+
+    when: Expression | None
+    unless: Expression | None
+    mass: float
+    passes_allies: bool
+
+
+@dataclass(slots=True, eq=False)
 class BodySpec:
     """The size, movement and sight of a kind's body. `points` are where the body may spawn."""
 
@@ -24,6 +34,7 @@ class BodySpec:
     detects: float
     is_sent_to_all: bool  # This and the next say whom the body is sent to from beyond their interest.
     is_sent_to_allies: bool
+    solid: SolidSpec | None
 
 
 @dataclass(slots=True, eq=False)
@@ -50,5 +61,6 @@ class SpaceSpec:
     ranges: tuple[float, ...]  # The fixed ranges of the skills that aim at a target, in ascending order.
     has_varying_ranges: bool
     needs_line_of_sight: bool
+    has_solids: bool
     has_fog: bool  # Whether any body's sight is limited.
     interest: float | None

@@ -17,6 +17,7 @@ from castline.protocol import limits
 from castline.protocol.motion import KEY_INPUTS, STICK_INPUTS, shown_position, step, walk
 from castline.sim.bounds import clamp
 from castline.sim.saved_fields import Saved, load_fields, save_fields
+from castline.sim.solids.solid import Solid
 from castline.sim.space.grid import Occupant
 
 if TYPE_CHECKING:
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
 Leg = tuple[int, float, float, float, float]
 
 _SAVED: Final = ("x", "y", "vx", "vy", "facing", "aim_angle", "aim_point", "lag", "home", "trail")
-_SAVED_SHOVE: Final = ("vx", "vy", "ticks", "skill")
+_SAVED_SHOVE: Final = ("vx", "vy", "ticks", "skill", "through_bodies")
 
 
 @dataclass(slots=True, eq=False)
@@ -39,6 +40,7 @@ class Shove:
     ticks: int  # The ticks that remain.
     # For a dash, the skill that gave it, or "" if no skill did. Interrupting that skill ends the dash.
     skill: str | None
+    through_bodies: bool = False
 
 
 class Body(Occupant):
@@ -46,7 +48,7 @@ class Body(Occupant):
 
     __slots__ = (
         "actor", "space", "spec", "radius", "vx", "vy", "facing", "aim_angle", "aim_point", "lag", "home",
-        "shove", "trail", "reach", "reported", "stick_angle", "_inputs",
+        "shove", "trail", "reach", "reported", "stick_angle", "_inputs", "solid",
         "_stick", "_speed", "_walk", "_line", "_heading",
     )  # fmt: skip
     DERIVED: ClassVar[tuple[str, ...]] = (
@@ -75,6 +77,7 @@ class Body(Occupant):
         self._stick = self._walk = (0.0, 0.0)
         self._speed = -1.0  # The speed for which the cached velocity `_walk` was computed.
         self._line, self._heading = (0.0, 0.0), 0.0  # The last offset to the faced point, and its cached angle.
+        self.solid: Solid | None = None if spec.solid is None else Solid(self, spec.solid)
 
     def gap(self, x: float, y: float) -> float:
         """Return the distance from a point to the body's edge, or 0 if the point is inside the body."""
@@ -115,6 +118,8 @@ class Body(Occupant):
         self.space.crowds.adjust(self, 1)
         self.space.changed[self.actor.order] = self
         self.request_update()
+        if self.solid is not None and self.space.solids is not None:
+            self.space.solids.note_placed(self.solid)
 
     def teleport(self, point: Point | None, facing: float | None) -> None:
         """Place and turn the body. Its actor, and every actor that targets that actor, is woken and marked dirty."""
@@ -147,20 +152,29 @@ class Body(Occupant):
         if self.shove is None and self.stick_angle is not None and (speed := self._walking_speed()) != self._speed:
             self._speed, self._walk = speed, walk(*self._stick, speed)
 
-    def move(self) -> None:
-        """Move for one tick, by the shove if there is one and otherwise by walking, and slide along walls."""
-        vx = vy = 0.0
+    def take_velocity(self) -> Point:
+        """Return the velocity that the body wants on this tick: its shove's, which is a tick shorter, or its walk's."""
         if (shove := self.shove) is not None:
-            vx, vy, shove.ticks = shove.vx, shove.vy, shove.ticks - 1
+            shove.ticks -= 1
             self.shove = shove if shove.ticks else None
-        elif self.stick_angle is not None:
-            vx, vy = self._walk
+            return shove.vx, shove.vy
+        return (0.0, 0.0) if self.stick_angle is None else self._walk
+
+    def move(self) -> None:
+        """Move for one tick, sliding along walls and passing through other bodies."""
+        vx, vy = self.take_velocity()
         x, y, space = self.x, self.y, self.space
         if vx or vy:
             tick_rate = space.tick_rate
             if walls := space.walls.near(x, y, (abs(vx) + abs(vy)) / tick_rate + 2 * self.radius):
                 vx, vy = step(walls, x, y, vx, vy, self.radius, tick_rate)
-            self.x, self.y = x + vx / tick_rate, y + vy / tick_rate
+        self.advance(vx, vy)
+
+    def advance(self, vx: float, vy: float) -> None:
+        """Move for one tick at a velocity that nothing is in the way of."""
+        x, y, space = self.x, self.y, self.space
+        if vx or vy:
+            self.x, self.y = x + vx / space.tick_rate, y + vy / space.tick_rate
             space.grid.update(self)
         if vx != self.vx or vy != self.vy:
             self._begin_leg(x, y, vx, vy)
@@ -225,7 +239,8 @@ class Body(Occupant):
             self.turn(wanted)
             return True
         follows = self.spec.locks_on and self.actor.target is not None
-        return bool(self.vx or self.vy or self.shove) or self.stick_angle is not None or follows
+        is_squeezed = self.solid is not None and self.solid.is_squeezed
+        return bool(self.vx or self.vy or self.shove) or self.stick_angle is not None or follows or is_squeezed
 
     # Respawns and snapshots
 
@@ -243,12 +258,17 @@ class Body(Occupant):
         self.home, self.lag = old.home, old.lag
 
     def save(self) -> Saved:
-        return {**save_fields(self, _SAVED), "shove": save_fields(self.shove, _SAVED_SHOVE) if self.shove else None}
+        saved = {**save_fields(self, _SAVED), "shove": save_fields(self.shove, _SAVED_SHOVE) if self.shove else None}
+        if self.solid is not None:
+            saved["solid"] = self.solid.save()
+        return saved
 
     def load(self, saved: Saved) -> None:
         load_fields(self, _SAVED, {**saved, "trail": list(map(tuple, saved["trail"]))})
         self.shove = Shove(**saved["shove"]) if saved["shove"] else None
         self.reported = self.vx, self.vy, self.facing
+        if self.solid is not None:
+            self.solid.load(saved.get("solid", {}))
         self.space.grid.update(self)
         for leg in self.trail:
             self.space.note_velocity(leg[3], leg[4])

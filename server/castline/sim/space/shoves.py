@@ -64,7 +64,8 @@ def work_out(effect: ShoveEffect, actor: Actor, own: Values, target: Actor | Non
     length = max(1, ticks(clamp(effect.duration.evaluate(own, target, origin), 0, limits.SECONDS), tick_rate))
     speed = distance * tick_rate / length
     dashes_for = (origin.skill or "") if is_dash else None
-    return Shoving(body, abs(distance), Shove(cut(ux * speed), cut(uy * speed), length, dashes_for))
+    shove = Shove(cut(ux * speed), cut(uy * speed), length, dashes_for, effect.through_bodies)
+    return Shoving(body, abs(distance), shove)
 
 
 def strongest(shovings: list[Shoving]) -> Shoving:
@@ -78,7 +79,9 @@ def strongest(shovings: list[Shoving]) -> Shoving:
     vx = vy = 0.0
     for x, y in sorted((shove.vx, shove.vy) for shove in tied):
         vx, vy = vx + x, vy + y
-    return Shoving(shovings[0].body, longest, Shove(cut(vx / len(tied)), cut(vy / len(tied)), quickest, None))
+    through_bodies = all(shove.through_bodies for shove in tied)
+    average = Shove(cut(vx / len(tied)), cut(vy / len(tied)), quickest, None, through_bodies)
+    return Shoving(shovings[0].body, longest, average)
 
 
 def _to_goal(body: Body, target: Actor | None, origin: Origin) -> float:

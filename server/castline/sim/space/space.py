@@ -13,6 +13,7 @@ from castline.sim.life import Life
 from castline.sim.skills.blockers import out_of_reach, range_of
 from castline.sim.skills.runs import origin_of
 from castline.sim.skills.skill import ACTIVE, Run
+from castline.sim.solids.solids import Solids
 from castline.sim.space import hits
 from castline.sim.space.body import Body
 from castline.sim.space.crowds import Crowds
@@ -33,7 +34,7 @@ class Space:
 
     __slots__ = (
         "room", "spec", "walls", "tick_rate", "grid", "crowds", "objects", "to_update", "changed", "swings", "tethers",
-        "fastest", "_period_fastest", "_period_ends",
+        "fastest", "_period_fastest", "_period_ends", "solids",
     )  # fmt: skip
     DERIVED: Final = ("to_update", "changed", "swings", "tethers", "fastest", "_period_fastest", "_period_ends")
 
@@ -46,6 +47,7 @@ class Space:
         self.grid: Grid[Body] = Grid(spec)
         self.crowds = Crowds(self.grid, spec)
         self.objects = Objects(self)
+        self.solids = Solids(self) if spec.has_solids else None
         self.to_update: dict[int, Body] = {}  # The bodies that may move or turn on the next tick, by spawn order.
         self.changed: dict[int, Body] = {}  # The bodies whose motion may have to be reported.
         # The runs with a `hit` that have been in their active phase since the last hit test.
@@ -86,6 +88,8 @@ class Space:
                 self.to_update[actor.order] = actor.body
         if self.room.tick >= self._period_ends:
             self._begin_period()
+        if self.solids is not None:
+            self.solids.refresh(awake)
         if self.to_update:
             self._move()
         if self.tethers:
@@ -131,8 +135,11 @@ class Space:
         bodies = [self.to_update[order] for order in sorted(self.to_update)]
         for body in bodies:
             body.plan_walk()
-        for body in bodies:
-            body.move()
+        if self.solids is not None:
+            bodies = self.solids.move(bodies)
+        else:
+            for body in bodies:
+                body.move()
         # Bodies turn after all have moved, so that none faces its target's old position.
         self.to_update = {body.actor.order: body for body in bodies if body.update_facing()}
         if self.spec.ranges or self.spec.has_varying_ranges or self.spec.needs_line_of_sight:
