@@ -106,6 +106,14 @@ def room_after_a_reaction():
     return play.at(1, do("apply", effects=given)).room
 
 
+def room_with_a_queue():
+    """Return a room in which bots wait behind each other in a corridor, and two bodies share a closet."""
+    body, walls = {"speed": 3, "solid": True}, [{"box": [[-9, -0.5], [9, 0.5]]}, {"box": [[0, 2], [1, 3]]}]
+    play = Play({"body": body | {"at": [[0.5, 2.5]]}, "ai": [{"go_to": [9, 0.1]}]}, space={"walls": walls})
+    play.at(1, *[do("spawn", f"bot{x}", kind="hero", at=[x, 0]) for x in (5, 6, 7, 8)])
+    return play.at(60, do("apply", effects=[{"dash": 1, "for": 9, "through_bodies": True}], actor="bot5")).room
+
+
 # The comparison takes long to make, so one worker runs all the tests that use it.
 shares_the_comparison = pytest.mark.xdist_group("comparison")
 
@@ -122,6 +130,8 @@ def comparison():
                 comparison.add(room, save(room))
     ended = Play().at(1, do("join", "cy", name="Cy"), {"do": "end", "private": {"loot": 1}}).room
     reacted = room_after_a_reaction()
+    queue = room_with_a_queue()
+    comparison.add(queue, save(queue))
     return comparison.add(ended, save(ended)).add(reacted, save(reacted))
 
 

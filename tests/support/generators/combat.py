@@ -121,7 +121,7 @@ class RandomCombat(RandomGame):
                 ]
                 * 3,
                 {"cleanse": dice.choice(["any", "fire", "ward"])},
-                {dice.choice(["dash", "push", "pull"]): 1.5, **dice.maybe(**timed)},
+                {dice.choice(["dash", "push", "pull"]): 1.5, **dice.maybe(**timed, through_bodies=dice.flag)},
                 {"launch": "shot", "turn": dice.choice([0, "random() * 30"])},
                 {"area": "pool"},
                 {"emit": "noise", "data": {"loud": "hp"}, "text": {"sound": "clang"}},
@@ -232,6 +232,9 @@ class RandomCombat(RandomGame):
         }
         body = {"speed": dice.choice([3, "hp / 2"]), "at": [[0, 0], [3, 3]], "moves_with": "legs", "turns_with": "head"}
         kind["body"] = body | dice.maybe(0.3, locks_on=dice.flag, intangible=lambda: "flag > 1", detects=lambda: 1)
+        if dice.random() < 0.6:
+            kind["body"]["solid"] = dice.choice([True, True, "not has(ward)"])
+            kind["body"] |= dice.maybe(0.3, mass=lambda: 3, passes_allies=dice.flag)
         return kind | dice.maybe(
             hidden=lambda: dice.choice(["has(ward)", "flag and not self.moving"]),
             reactions=lambda: [self._reaction()],

@@ -20,7 +20,13 @@ _HAVE_A_SOURCE = (EffectModel, BlowKeys, StatusModel, ReactionModel, StepModel)
 # The room evaluates the other expressions in these models, so not even count() has an actor that asks.
 _OF_THE_ROOM = (SpawnModel, EndingModel, PhaseModel, BranchModel)
 # These keys decide who can be a target, so they are evaluated without one.
-_WITHOUT_A_TARGET = {(KindModel, "hidden"), (BodyModel, "intangible"), (BodyModel, "solid"), (BodyModel, "sight"), (SpaceModel, "sight")}
+_WITHOUT_A_TARGET = {
+    (KindModel, "hidden"),
+    (BodyModel, "intangible"),
+    (BodyModel, "solid"),
+    (BodyModel, "sight"),
+    (SpaceModel, "sight"),
+}
 
 _NO_SOURCE = "there is no source here, so 'source.' is always 0; only effects, hits, statuses and reactions have one"
 _NO_TARGET = "there is no target here, so 'target.' is always 0; write a stat's bare name to read the actor's own"
