@@ -104,6 +104,7 @@ nav:
       - Clients:
           - reference/client-api.md
           - reference/protocol.md
+          - reference/predictor.md
       - Terms:
           - reference/glossary.md
           - reference/name-map.md

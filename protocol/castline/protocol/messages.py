@@ -43,6 +43,7 @@ class Join(TypedDict, total=False):
     spectate: bool
     snapshots: bool
     heartbeat: bool  # The client's game loop sends a message every second, so a gap means that the game is paused.
+    prediction: int  # The version of the rules with which the client can predict its own actor.
     ticket: str | None
     resume: str | None
     game: str | None

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from castline.game.loading import load_game
+from castline.game.prediction.rules import gaps_in
 from castline.game.problems import FileError
 from castline.game.specs.game import Game
 
@@ -30,6 +31,8 @@ def _check(path: Path) -> Game | None:
     for warning in loaded.warnings:
         print(warning)
     game = loaded.game
+    for skill, reasons in gaps_in(game).items():
+        print(f"{path}: note: clients cannot fully predict the skill {skill!r}: {'; '.join(reasons)}")
     parts = [
         counted(len(game.kinds), "kind"),
         counted(len(game.skills), "skill"),

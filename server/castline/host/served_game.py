@@ -4,16 +4,22 @@ import json
 from dataclasses import replace
 from hashlib import sha256
 from importlib.metadata import version
+from typing import Final
 
 from castline.game.code.callbacks import Code
 from castline.game.description import describe
+from castline.game.prediction.rules import Rules
 from castline.game.specs.game import Game
 from castline.protocol.codecs import MESSAGEPACK
 from castline.protocol.events import State
 from castline.protocol.packing import index_names
+from castline.sim.actor import Actor
 from castline.sim.lifecycle import Arrival, spawn
 from castline.sim.room import Room
+from castline.sim.state.predicting import rules_for, rules_key
 from castline.sim.state.shown import actor_state
+
+_KEPT_RULES: Final = 256  # Players may have any mix of skills, so only this many sets of rules are cached.
 
 
 class ServedGame:
@@ -30,6 +36,16 @@ class ServedGame:
         # `digest` identifies the game file. `code_digest` identifies the game's Python and the version of Castline.
         self.digest = sha256(json.dumps(game.source).encode()).hexdigest()
         self.code_digest = sha256(b"\0".join([version("castline").encode(), *game.code.sources.values()])).hexdigest()
+        self._rules: dict[object, Rules] = {}
+
+    def rules_of(self, actor: Actor) -> Rules:
+        """Returns the rules with which a client predicts an actor. Actors that are alike share them."""
+        key = rules_key(actor)
+        if key not in self._rules:
+            if len(self._rules) >= _KEPT_RULES:
+                del self._rules[next(iter(self._rules))]
+            self._rules[key] = rules_for(actor)
+        return self._rules[key]
 
 
 def _spawn_states(game: Game) -> dict[str, State]:

@@ -17,7 +17,7 @@ const DEEPEST_OVERLAP = 0.003;
 // Math.hypot is avoided because its rounding differs between JavaScript engines.
 const length = (x: number, y: number) => Math.sqrt(x * x + y * y);
 // Velocities are rounded towards zero to a thousandth, as on the server. Adding 0 turns -0 into 0.
-const truncate = (velocity: number) => Math.trunc(velocity * 1000 * (1 + 1e-12)) / 1000 + 0;
+export const truncate = (velocity: number) => Math.trunc(velocity * 1000 * (1 + 1e-12)) / 1000 + 0;
 
 /**
  * Returns the fraction of the move (dx, dy) after which the point (x, y) comes within `reach` of the origin. The result

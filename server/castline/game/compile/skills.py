@@ -72,6 +72,7 @@ class _SkillCompiler:
             ignores=tuple(model.ignores),
             auto_repeat=model.auto_repeat,
             toggle=model.toggle,
+            is_predicted=model.predict,
             states=states,
             cuts_in=name in self._cancelling_skills,
             has_own_blockers=cools

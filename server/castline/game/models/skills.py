@@ -358,6 +358,10 @@ class SkillModel(StateKeys):
     """The interrupt stats that neither block nor interrupt this skill."""
     auto_repeat: bool = False
     """If true, holding the key down starts the skill again whenever it can start."""
+    predict: bool = True
+    """If false, a player's client waits for the server before it shows a use of the skill. The client is then not sent
+    the skill's expressions or effects either.
+    """
     states: Annotated[list[StateModel], Field(min_length=1), unique_by("id")] | None = None
     """The steps of a combo, in order. The default is one state, whose id is the skill's."""
 

@@ -140,6 +140,7 @@ class SkillSpec:
     ignores: tuple[str, ...]
     auto_repeat: bool
     toggle: bool
+    is_predicted: bool  # Whether clients may run the skill ahead of the server.
     states: tuple[StateSpec, ...]
     cuts_in: bool  # Whether some cancel window lets this skill cut a run short.
     # Whether anything besides interrupt stats can block the skill. If so, the actor's blockers are recomputed when a

@@ -16,6 +16,7 @@ from collections import Counter, deque
 from collections.abc import Callable
 from typing import Any, Final
 
+from castline.game.prediction.rules import VERSION as PREDICTION_VERSION
 from castline.game.problems import listing, quote
 from castline.host.host import Host
 from castline.host.loop import Job
@@ -287,6 +288,7 @@ class Session:
             elif self._pending_refusal is None:
                 _, seat = self._room_and_seat = admission.admit(self._room_name, self._link, self._codec, join)
                 seat.follows = join.get("follow")
+                seat.predicts = join.get("prediction") == PREDICTION_VERSION
         except Refusal as refusal:
             if self._pending_refusal is None:
                 self._refuse(refusal)

@@ -7,6 +7,7 @@ from castline.host.net.link import frame
 from castline.host.rate_limit import RateLimit
 from castline.host.replication.frames import Audience, Encoder
 from castline.host.replication.interest import InterestView
+from castline.host.replication.prediction import PredictionFeed
 from castline.host.replication.report import TickReport
 from castline.host.replication.routing import Router
 from castline.host.replication.welcomes import SharedState, Welcome
@@ -18,6 +19,7 @@ from castline.protocol import limits
 from castline.protocol.codecs import Codec
 from castline.protocol.errors import Refusal
 from castline.protocol.events import Event
+from castline.sim.actor import Actor
 from castline.sim.life import Side
 from castline.sim.room import Room
 
@@ -30,7 +32,7 @@ class Publisher:
 
     __slots__ = (
         "_served_game", "_room", "_metrics", "_router", "_encoders", "_joining", "_report", "_state_limit",
-        "_next_build", "_encoding", "_unwritten", "_tick_share", "_match",
+        "_next_build", "_encoding", "_unwritten", "_tick_share", "_match", "_feeds",
     )  # fmt: skip
 
     def __init__(
@@ -50,6 +52,7 @@ class Publisher:
         self._next_build = 0.0  # The first tick on which the state may be built for welcomes again.
         self._encoding: list[SharedState] = []  # These still have states to encode, and the oldest is first.
         self._unwritten: dict[Seat, Welcome] = {}
+        self._feeds: dict[Seat, PredictionFeed] = {}
         # A game with longer ticks does more on each, so that its clients wait no longer for their welcomes.
         self._tick_share = max(1, _USUAL_TICK_RATE // tick_rate)
 
@@ -68,6 +71,7 @@ class Publisher:
             del self._joining[seat]
             return
         self._unwritten.pop(seat, None)
+        self._feeds.pop(seat, None)
         audiences, view = self._encoders[seat.codec].audiences, seat.view
         audiences[view].seats.remove(seat)
         if not audiences[view].seats:
@@ -88,7 +92,7 @@ class Publisher:
             self.add(seat)
 
     def remove_all(self) -> None:
-        self._encoders, self._joining, self._unwritten = {}, {}, {}
+        self._encoders, self._joining, self._unwritten, self._feeds = {}, {}, {}, {}
         self._drop_unused_views()
 
     def prepare(self, events: list[Event]) -> TickReport:
@@ -101,6 +105,8 @@ class Publisher:
         return report
 
     def send(self) -> None:
+        if self._feeds:
+            self._send_predictions()
         for encoder in self._encoders.values():
             for audience in encoder.audiences.values():
                 self._metrics.sent_bytes += audience.send()
@@ -121,6 +127,18 @@ class Publisher:
                 for seat in audience.seats:
                     if seat.is_welcomed:
                         seat.write(empty_tick)
+
+    def _send_predictions(self) -> None:
+        """Writes each predicting seat its actor's changes, ahead of the frame of the tick that made them."""
+        room = self._room
+        if room.played == room.tick:
+            awake = set(room.last_awake)
+            for seat, feed in self._feeds.items():
+                if (actor := self._own_actor(seat)) is not None:
+                    self._metrics.sent_bytes += feed.send(actor, actor in awake)
+
+    def _own_actor(self, seat: Seat) -> Actor | None:
+        return self._room.actors.get(seat.actor or "") if self._router.is_owner(seat.player, seat.actor or "") else None
 
     def _drop_unused_views(self) -> None:
         self._router.keep_views({view for encoder in self._encoders.values() for view in encoder.audiences})
@@ -158,6 +176,10 @@ class Publisher:
         seat.enter_audience(shared.audience.view)
         shared.audience.seats.append(seat)
         self._unwritten[seat] = Welcome(seat, shared, self._router, report)
+        if seat.predicts and seat.actor is not None:
+            feed = self._feeds[seat] = PredictionFeed(seat, self._served_game)
+            if (actor := self._own_actor(seat)) is not None:
+                self._metrics.sent_bytes += feed.send(actor, True)
         if greetings := self._joining.pop(seat):
             seat.write(frame(codec.join_tick(self._room.tick, codec.encode_each(greetings), None, []), codec.is_binary))
 

@@ -34,7 +34,7 @@ class Seat:
     __slots__ = (
         "link", "write", "codec", "player", "actor", "snapshots", "ack", "acked", "own_frame", "welcome_size",
         "generation", "handled", "is_confirmed", "view", "on_welcome", "_before_welcome", "_behind_welcome",
-        "_held_frames", "follows",
+        "_held_frames", "follows", "predicts",
     )  # fmt: skip
 
     def __init__(self, link: Link, codec: Codec, player: Player, snapshots: bool) -> None:
@@ -44,6 +44,7 @@ class Seat:
         self.player = player
         self.actor = player.actor  # A spectator has no actor.
         self.snapshots = snapshots
+        self.predicts = False  # Whether the client has asked for the rules with which to predict its actor.
         self.view: View | None = None  # In a game with sight or interest, this is the view of the seat's audience.
         self.follows: str | None = None  # The id of the actor on which the client has asked to centre its interest.
         self.ack: int | None = None  # The `seq` to acknowledge in the next tick's frame.
