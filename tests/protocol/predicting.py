@@ -69,11 +69,11 @@ def record(source, plan):
 
 def plan_of(case):
     """Return the commands of a recorded case, so that the case can be played again without its generator."""
-    return [
-        [{"actor": "ana", "do": command["type"], **command} for command in step.get("commands", [])]
-        + step.get("interference", [])
-        for step in case["steps"]
-    ]
+
+    def for_room(command):
+        return {"actor": "ana"} | {"do" if key == "type" else key: value for key, value in command.items()}
+
+    return [[*map(for_room, step.get("commands", [])), *step.get("interference", [])] for step in case["steps"]]
 
 
 def random_case(seed, ticks):

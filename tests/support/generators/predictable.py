@@ -90,7 +90,9 @@ class PredictableGame(RandomGame):
             shove = {dice.choice(["dash", "dash", "push"]): dice.choice([1.5, "hp / 2"])} | dice.maybe(
                 **{"for": dice.seconds}
             )
-            effects += [shove, {"launch": "shot", "turn": dice.choice([0, "hp * 5"])}] * 2
+            effects += [shove] * 2
+            if dice.random() < 0.2:
+                return {"launch": "shot", "turn": dice.choice([0, "hp * 5"])} | dice.maybe(**{"if": lambda: "hp > 3"})
         return dice.choice(effects) | dice.maybe(0.2, **{"if": self._condition})
 
     def _asset(self, name):

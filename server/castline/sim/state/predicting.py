@@ -91,11 +91,12 @@ def outside_values(actor: Actor, expressions: dict[str, Expression]) -> list[flo
 
 
 def _stats(actor: Actor, rules: Rules) -> dict[str, Any]:
-    """Return the base and the bounds of each stat that the rules read. Any other value has only a base."""
+    """Return the base and the bounds of each value that the rules read. An unbounded one has only a base."""
     stats: dict[str, Any] = {}
     for name in rules.trees.stats:
         if (spec := actor.stats.specs.get(name)) is not None:
-            stats[name] = [number(actor.stats.bases[name]), number(spec.low), number(spec.high)]
+            bounds = [number(spec.low), number(spec.high)] if spec.high - spec.low < 2 * limits.NUMBER else []
+            stats[name] = [number(actor.stats.bases[name]), *bounds]
         elif name in actor.values:
             stats[name] = [number(actor.values[name])]
     for name, expression in rules.trees.outside.items():
