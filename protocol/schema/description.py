@@ -175,6 +175,16 @@ ACTION_INFO = Record(
     ],
 )
 
+SOLID_INFO = Record(
+    "SolidInfo",
+    "How a kind's body blocks and pushes other solid bodies.",
+    [
+        Field("mass", NUMBER, "How hard the body is to push. A body whose speed is 0 cannot be pushed at all."),
+        Field("passes_allies", FLAG, "Whether the body and its allies pass through each other."),
+        Field("unless", NAMES, "The stats that make the body block nobody while they are not 0."),
+    ],
+)
+
 BODY_INFO = Record(
     "BodyInfo",
     "What a client needs to draw a kind's body and to predict its walk.",
@@ -189,6 +199,7 @@ BODY_INFO = Record(
         Field("turns_with", Nullable(TEXT), "The channel whose holder locks the body's facing."),
         Field("stopped_by", NAMES, "The stats that keep the body from walking and turning while they are not 0."),
         Field("locks_on", FLAG, "Whether the body faces its target."),
+        Field("solid", SOLID_INFO, "How the body blocks others, if it is solid.", optional=True),
     ],
 )
 

@@ -8,6 +8,7 @@ import pytest
 
 from castline.game.geometry.angles import direction, heading
 from castline.protocol.motion import Wall, step, walk
+from tests.protocol import leaning
 from tests.protocol.walking import PATH, trips
 
 
@@ -56,3 +57,7 @@ def test_our_own_trigonometry_agrees_with_the_c_librarys():
         assert direction(degrees) == pytest.approx((x, y), abs=1e-9)
         assert heading(7 * x, 7 * y) == hundredths % 36000 / 100
     assert [direction(degrees) for degrees in (0, 90, 180, 270)] == [(1, 0), (0, 1), (-1, 0), (0, -1)]
+
+
+def test_the_vectors_of_walks_among_solid_bodies_are_what_a_room_gives():
+    assert json.loads(leaning.PATH.read_text(encoding="utf-8")) == json.loads(json.dumps(leaning.vectors()))

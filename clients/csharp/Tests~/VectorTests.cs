@@ -98,6 +98,24 @@ namespace Castline.Tests
             }
         }
 
+        public static void AWalkAmongSolidBodiesStaysWithinAHundredthOfAUnitOfTheServers()
+        {
+            var vectors = Plain.Vectors("leaning");
+            foreach (var trip in vectors["trips"].Items)
+            {
+                var (mirror, neighbours) = (new Mirror(vectors["welcome"]), new Neighbours());
+                foreach (var state in trip["actors"].Items) mirror.Actors[state["actor"].Name] = new MirroredActor(mirror.Game, state, false, 0, null);
+                neighbours.Find(mirror, 4, 9);
+                var (x, y, walls) = (0.0, 0.0, mirror.Game.Space!.Walls.ToList());
+                foreach (var step in trip["steps"].Items)
+                {
+                    var velocity = neighbours.Step(walls, x, y, Walking.Walk(new Point(step[0].Number, step[1].Number), 4));
+                    (x, y) = (x + velocity.X / mirror.Game.TickRate, y + velocity.Y / mirror.Game.TickRate);
+                    Check.True(Walking.Length(x - step[2].Number, y - step[3].Number) < 0.01, $"{trip["name"].Name}: {x}, {y}");
+                }
+            }
+        }
+
         public static void EachPressIsRefusedForTheRecordedReason()
         {
             var vectors = Plain.Vectors("refusals");

@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Mirror } from "../src/mirror/mirror.ts";
 import { step, Wall, walk } from "../src/prediction/motion.ts";
+import { Neighbours } from "../src/prediction/neighbours.ts";
 import { refusalOf } from "../src/prediction/refusals.ts";
 import type { Tick, WallInfo, Welcome } from "../src/types.ts";
 import { decode, encode } from "../src/wire/msgpack.ts";
@@ -84,6 +85,20 @@ for (const trip of vectors("motion").trips) {
       const [vx, vy] = step(walls, [x, y], walk([stickX, stickY], trip.speed), trip.radius, trip.tick_rate);
       [x, y] = [x + vx / trip.tick_rate, y + vy / trip.tick_rate];
       assert.deepEqual([vx, vy, x, y], expected);
+    }
+  });
+}
+
+for (const { name, actors, steps } of vectors("leaning").trips) {
+  test(`a walk ${name} stays within a hundredth of a unit of the server's`, () => {
+    const mirror = new Mirror({ ...vectors("leaning").welcome, actors });
+    const walls = (mirror.game.space?.walls ?? []).map((wall) => new Wall(wall));
+    const neighbours = new Neighbours(mirror, 4, 9);
+    let [x, y] = [0, 0];
+    for (const [stickX, stickY, serverX, serverY] of steps) {
+      const [vx, vy] = neighbours.step(walls, [x, y], walk([stickX, stickY], 4));
+      [x, y] = [x + vx / mirror.game.tick_rate, y + vy / mirror.game.tick_rate];
+      assert.ok(Math.hypot(x - serverX, y - serverY) < 0.01, `${[x, y]} is not ${[serverX, serverY]}`);
     }
   });
 }

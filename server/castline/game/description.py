@@ -13,7 +13,7 @@ from castline.game.models.controllers import EXIT
 from castline.game.specs.effects import AreaSpec, ProjectileSpec, Shape
 from castline.game.specs.game import CancelWindow, Game, Kind, LayerSpec, PhaseSpec, StateSpec, Transition
 from castline.game.specs.shapes import shown_shape, sized, sizes_of
-from castline.game.specs.space import BodySpec, SpaceSpec
+from castline.game.specs.space import BodySpec, SolidSpec, SpaceSpec
 from castline.protocol import limits
 from castline.protocol.clips import shown_time
 from castline.protocol.clock import ticks
@@ -135,7 +135,12 @@ def _body(body: BodySpec) -> dict[str, Any]:
         "turns_with": body.turns_with,
         "stopped_by": list(body.stopped_by),
         "locks_on": body.locks_on,
+        **({"solid": _solid(body.solid)} if body.solid else {}),
     }
+
+
+def _solid(solid: SolidSpec) -> dict[str, Any]:
+    return {"mass": solid.mass, "passes_allies": solid.passes_allies, "unless": list(solid.passable_by)}
 
 
 def _shape(game: Game, shape: Shape) -> dict[str, Any]:

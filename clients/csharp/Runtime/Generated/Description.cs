@@ -23,6 +23,26 @@ namespace Castline
         public string? Description { get; internal set; }
     }
 
+    /// <summary>How a kind's body blocks and pushes other solid bodies.</summary>
+    public sealed partial class SolidInfo
+    {
+        internal SolidInfo(Data data)
+        {
+            Mass = data["mass"].Number;
+            PassesAllies = data["passes_allies"].IsTrue;
+            Unless = data["unless"].ToArray<string>(item => item.Name);
+        }
+
+        /// <summary>How hard the body is to push. A body whose speed is 0 cannot be pushed at all.</summary>
+        public double Mass { get; internal set; }
+
+        /// <summary>Whether the body and its allies pass through each other.</summary>
+        public bool PassesAllies { get; internal set; }
+
+        /// <summary>The stats that make the body block nobody while they are not 0.</summary>
+        public IReadOnlyList<string> Unless { get; internal set; }
+    }
+
     /// <summary>What a client needs to draw a kind's body and to predict its walk.</summary>
     public sealed partial class BodyInfo
     {
@@ -35,6 +55,7 @@ namespace Castline
             TurnsWith = data["turns_with"].Text;
             StoppedBy = data["stopped_by"].ToArray<string>(item => item.Name);
             LocksOn = data["locks_on"].IsTrue;
+            Solid = data["solid"].IsNull ? null : new SolidInfo(data["solid"]);
         }
 
         /// <summary>The radius of the body's circle.</summary>
@@ -57,6 +78,9 @@ namespace Castline
 
         /// <summary>Whether the body faces its target.</summary>
         internal bool LocksOn { get; set; }
+
+        /// <summary>How the body blocks others, if it is solid.</summary>
+        public SolidInfo? Solid { get; internal set; }
     }
 
     /// <summary>One kind of actor.</summary>

@@ -42,6 +42,7 @@ namespace Castline
 
         public string Id => _state.Actor;
         public KindInfo Kind { get; }
+        public string? Team => _state.Team;
         public string? Target => _state.Target;
         public Dictionary<string, bool> Actions { get; }
 

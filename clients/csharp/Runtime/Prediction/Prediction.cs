@@ -25,6 +25,7 @@ namespace Castline
         private readonly Mirror _mirror;
         private readonly List<SteeringChange> _changes = new List<SteeringChange>();
         private readonly List<Wall> _nearWalls = new List<Wall>();
+        private readonly Neighbours _neighbours = new Neighbours();
 
         public Prediction(Mirror mirror) => _mirror = mirror;
 
@@ -84,11 +85,13 @@ namespace Castline
             // A body that is faster than it can walk is being moved by something other than the player's inputs.
             if (Walking.Length(body.Vx, body.Vy) > speed + 1e-6) return null;
             var (x, y, until) = (body.X, body.Y, Math.Min(arrival, confirmedTick + LongestPredictionSeconds * rate));
-            FindWalls(x, y, info.Radius * 2 + speed * (until - confirmedTick + 1) / rate);
+            var reach = info.Radius * 2 + speed * (until - confirmedTick + 1) / rate;
+            FindWalls(x, y, reach);
+            _neighbours.Find(_mirror, speed, reach);
             for (var tick = confirmedTick + 1; tick - 1 < until; tick++)
             {
                 var wanted = Walking.Walk(Stick(tick), speed * Pace(own, info, windups, tick));
-                var velocity = Walking.Step(_nearWalls, x, y, wanted, info.Radius, rate);
+                var velocity = _neighbours.Step(_nearWalls, x, y, wanted);
                 // The last tick counts only in part, so that the body moves smoothly between ticks.
                 var seconds = Math.Min(1, until - tick + 1) / rate;
                 (x, y) = (x + velocity.X * seconds, y + velocity.Y * seconds);

@@ -25,14 +25,19 @@ namespace Castline
             (_ux, _uy) = _length > 0 ? ((B.X - A.X) / _length, (B.Y - A.Y) / _length) : (1, 0);
         }
 
+        /// <summary>Makes a pillar that stands for a body. <see cref="StandAt"/> places it.</summary>
+        internal Wall() => _ux = 1;
+
         /// <summary>One end of the wall's centre line.</summary>
-        public Point A { get; }
+        public Point A { get; private set; }
 
         /// <summary>The other end of the wall's centre line. It equals <see cref="A"/> for a round pillar.</summary>
-        public Point B { get; }
+        public Point B { get; private set; }
 
         /// <summary>Half of the wall's thickness.</summary>
-        public double Radius { get; }
+        public double Radius { get; private set; }
+
+        internal void StandAt(double x, double y, double radius) => (A, B, Radius) = (new Point(x, y), new Point(x, y), radius);
 
         /// <summary>Returns the vector to (x, y) from the nearest point on the wall's centre line.</summary>
         internal (double X, double Y) Offset(double x, double y)

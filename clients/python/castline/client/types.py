@@ -366,6 +366,17 @@ class ActionInfo(TypedDict):
     inputs: list[str]
 
 
+class SolidInfo(TypedDict):
+    """How a kind's body blocks and pushes other solid bodies."""
+
+    # How hard the body is to push. A body whose speed is 0 cannot be pushed at all.
+    mass: float
+    # Whether the body and its allies pass through each other.
+    passes_allies: bool
+    # The stats that make the body block nobody while they are not 0.
+    unless: list[str]
+
+
 class BodyInfo(TypedDict):
     """What a client needs to draw a kind's body and to predict its walk."""
 
@@ -381,6 +392,8 @@ class BodyInfo(TypedDict):
     stopped_by: list[str]
     # Whether the body faces its target.
     locks_on: bool
+    # How the body blocks others, if it is solid.
+    solid: NotRequired[SolidInfo]
 
 
 class KindInfo(TypedDict):

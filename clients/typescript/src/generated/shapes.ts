@@ -348,6 +348,16 @@ export interface ActionInfo {
   inputs: string[];
 }
 
+/** How a kind's body blocks and pushes other solid bodies. */
+export interface SolidInfo {
+  /** How hard the body is to push. A body whose speed is 0 cannot be pushed at all. */
+  mass: number;
+  /** Whether the body and its allies pass through each other. */
+  passes_allies: boolean;
+  /** The stats that make the body block nobody while they are not 0. */
+  unless: string[];
+}
+
 /** What a client needs to draw a kind's body and to predict its walk. */
 export interface BodyInfo {
   /** The radius of the body's circle. */
@@ -362,6 +372,8 @@ export interface BodyInfo {
   stopped_by: string[];
   /** Whether the body faces its target. */
   locks_on: boolean;
+  /** How the body blocks others, if it is solid. */
+  solid?: SolidInfo;
 }
 
 /** One kind of actor. */

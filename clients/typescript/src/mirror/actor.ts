@@ -49,6 +49,18 @@ export class MirroredActor {
     return (this.#clipTrail.at(name, drawn) ?? this.controllers.get(name))?.playing(drawn) ?? [];
   }
 
+  get kind(): string {
+    return this.#state.kind;
+  }
+
+  get team(): string | undefined {
+    return this.#state.team;
+  }
+
+  stat(name: string): number {
+    return this.#state.stats[name] ?? 0;
+  }
+
   get pressed(): string[] {
     return Object.keys(this.#state.actions).filter((action) => this.#state.actions[action]?.pressed);
   }

@@ -23,7 +23,7 @@ export const truncate = (velocity: number) => Math.trunc(velocity * 1000 * (1 + 
  * Returns the fraction of the move (dx, dy) after which the point (x, y) comes within `reach` of the origin. The result
  * is above 1 if the move ends before that.
  */
-function circleContact(x: number, y: number, dx: number, dy: number, reach: number): number {
+export function circleContact(x: number, y: number, dx: number, dy: number, reach: number): number {
   const outside = x * x + y * y - reach * reach;
   const closing = -(x * dx + y * dy);
   if (outside <= 0) return 0;

@@ -15,7 +15,8 @@
 
 import type { Mirror } from "../mirror/mirror.ts";
 import type { ActorState, BodyInfo, Point, Pose } from "../types.ts";
-import { step, Wall, walk } from "./motion.ts";
+import { Wall, walk } from "./motion.ts";
+import { Neighbours } from "./neighbours.ts";
 import { stateInfo, type Windup } from "./windups.ts";
 
 /** The inputs that move a body: the two axes of a stick, and four direction keys. */
@@ -102,8 +103,9 @@ export class Prediction {
     const until = Math.min(arrival, confirmedTick + LONGEST_PREDICTION_SECONDS * game.tick_rate);
     const reach = info.radius * 2 + (this.#fullSpeed(state, info) * (until - confirmedTick + 1)) / game.tick_rate;
     const walls = this.#walls.filter((wall) => wall.gap(x, y) <= reach);
+    const neighbours = new Neighbours(this.#mirror, this.#fullSpeed(state, info), reach);
     for (let tick = confirmedTick + 1; tick - 1 < until; tick++) {
-      const velocity = step(walls, [x, y], walk(this.#stick(tick), speedAt(tick)), info.radius, game.tick_rate);
+      const velocity = neighbours.step(walls, [x, y], walk(this.#stick(tick), speedAt(tick)));
       // The last tick counts only in part, so that the body moves smoothly between ticks.
       const seconds = Math.min(1, until - tick + 1) / game.tick_rate;
       x += velocity[0] * seconds;

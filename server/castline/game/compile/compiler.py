@@ -91,7 +91,12 @@ class _GameCompiler:
             readers=dependencies.readers,
             moving_readers=dependencies.moving,
             status_readers=dependencies.statuses,
-            read_only_stats=(CASTING, *(stat for stat in death_stats if stat not in declared), *model.frozen_stats()),
+            read_only_stats=(
+                CASTING,
+                *(stat for stat in death_stats if stat not in declared),
+                *model.frozen_stats(),
+                *model.passable_stats(),
+            ),
             traced=announced.union(
                 (stat for kind in kinds.values() for stat in kind.credited),
                 (stat for kind in kinds.values() for _, stat in kind.reactions),

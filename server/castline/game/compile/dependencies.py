@@ -28,7 +28,8 @@ class Dependencies:
         variables = [variable for asset in model.controllers.values() for variable in asset.starts()]
         death_stats = [stat for kind in model.actors.values() for stat in kind.death_stats()]
         # Every change to a stat is reported to clients, whatever else reads the stat.
-        self.readers = dict.fromkeys([CASTING, *stats, *variables, *death_stats, *model.frozen_stats()], specs.REPORT)
+        built_in = [*death_stats, *model.frozen_stats(), *model.passable_stats()]
+        self.readers = dict.fromkeys([CASTING, *stats, *variables, *built_in], specs.REPORT)
         self.variables: set[str] = set()  # The `room.` values that tracked expressions read.
         self.moving = 0  # The dirty flags of the expressions that read `moving`.
         self.statuses = 0  # The dirty flags of the expressions that call has().

@@ -51,16 +51,19 @@ def compile_body(game: GameModel, kind: KindModel, dependencies: Dependencies) -
         detects=float(body.detects),
         is_sent_to_all=body.always_sent is True,
         is_sent_to_allies=body.always_sent == "allies",
-        solid=_solid(body, dependencies) if body.solid else None,
+        solid=_solid(game, kind, body, dependencies) if body.solid else None,
     )
 
 
-def _solid(body: BodyModel, dependencies: Dependencies) -> SolidSpec:
+def _solid(game: GameModel, kind: KindModel, body: BodyModel, dependencies: Dependencies) -> SolidSpec:
+    passable = game.passable_stats() if body.is_solid_at_times() else ()
     return SolidSpec(
         when=dependencies.track_unless(body.solid, True, specs.REPORT),
         unless=dependencies.track_unless(body.intangible or None, None, specs.REPORT),
         mass=float(body.mass),
         passes_allies=body.passes_allies,
+        passable_stat=next(iter(passable), None),
+        passable_by=(*kind.death_stats(), *passable),
     )
 
 

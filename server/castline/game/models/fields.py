@@ -35,6 +35,7 @@ CASTING = "casting"
 DEATH_STATS = ("dead", "is_dead")
 # The built-in stat that is 1 on every actor during a frozen phase.
 ROOM_FROZEN = "room_frozen"
+PASSABLE = "passable"
 ANY = "any"
 # The built-in values behind `room.`. A room variable with the same name takes precedence.
 ROOM_VALUES = ("time", "players", "bots", "ready", "phase_time", "phase_left")
@@ -287,8 +288,12 @@ def death_stat(own_stats: Collection[str]) -> str:
 
 
 def frozen_stat(declared_stats: Collection[str]) -> str:
-    """Return the name of the built-in stat that a frozen phase sets. It gives way to a stat of the game's own."""
-    name = ROOM_FROZEN
+    """Return the name of the built-in stat that a frozen phase sets."""
+    return unused_stat(ROOM_FROZEN, declared_stats)
+
+
+def unused_stat(name: str, declared_stats: Collection[str]) -> str:
+    """Return the name for a built-in stat, which gives way to a stat of the game's own."""
     while name in declared_stats:
         name += "_"
     return name

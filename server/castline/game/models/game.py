@@ -10,6 +10,7 @@ from castline.game.models.controllers import AssetModel
 from castline.game.models.fields import (
     AS_NUMBER,
     CASTING,
+    PASSABLE,
     ConstantName,
     ConstantValue,
     Duration,
@@ -27,6 +28,7 @@ from castline.game.models.fields import (
     keys_of,
     one_or_more,
     scope_of,
+    unused_stat,
 )
 from castline.game.models.match.room import RoomModel
 from castline.game.models.scripts import Step
@@ -199,8 +201,17 @@ class GameModel(Model):
         """Return the built-in stat that a frozen phase sets, or nothing if the game has no such phase."""
         if not any(phase.frozen for phase in self.room.phases.values()):
             return ()
+        return (frozen_stat(self._declared_stats()),)
+
+    def passable_stats(self) -> tuple[str, ...]:
+        """Return the built-in stat that shows when a solid body blocks nobody, or nothing if no kind needs it."""
+        if not any(kind.body is not None and kind.body.is_solid_at_times() for kind in self.actors.values()):
+            return ()
+        return (unused_stat(PASSABLE, self._declared_stats()),)
+
+    def _declared_stats(self) -> list[str]:
         stats = [stat for kind in self.actors.values() for stat in kind.stats]
-        return (frozen_stat([*stats, *(name for asset in self.controllers.values() for name in asset.starts())]),)
+        return [*stats, *(name for asset in self.controllers.values() for name in asset.starts())]
 
     def player_kinds(self) -> list[str]:
         """Return the kind that players start with, and then the others that they may choose."""

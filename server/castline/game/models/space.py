@@ -178,6 +178,9 @@ class BodyModel(Model):
     sent to the players of its own side. Sight still applies.
     """
 
+    def is_solid_at_times(self) -> bool:
+        return bool(self.solid) and (self.solid is not True or bool(self.intangible))
+
 
 class ProjectileModel(BlowKeys):
     """Something that flies through the arena and hits the bodies in its path. The `launch` effect fires one.

@@ -16,6 +16,9 @@ class SolidSpec:
     unless: Expression | None
     mass: float
     passes_allies: bool
+    # The built-in stat that is 1 while those expressions keep the body from blocking, as clients cannot evaluate them.
+    passable_stat: str | None
+    passable_by: tuple[str, ...]  # That stat and the one for death, of those that the kind has.
 
 
 @dataclass(slots=True, eq=False)

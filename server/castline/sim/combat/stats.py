@@ -69,6 +69,8 @@ class Stats:
         self.values[CASTING] = 0.0
         if kind.death is not None:
             self.values[kind.death.stat] = 0.0
+        if kind.body is not None and kind.body.solid is not None and kind.body.solid.passable_stat is not None:
+            self.values[kind.body.solid.passable_stat] = 0.0
         match = self.actor.room.match
         if match.spec.frozen_stat is not None:
             self.values[match.spec.frozen_stat] = float(match.phase.is_frozen)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final
 
 from castline.game.expressions.nodes import Constant
+from castline.game.specs.game import REPORT
 from castline.game.specs.space import SolidSpec
 from castline.protocol.motion import Wall
 from castline.sim.saved_fields import Saved, load_fields, save_fields
@@ -71,13 +72,18 @@ class Solid:
         self.next_place = 0
 
     def should_block(self) -> bool:
-        body, spec = self.body, self.spec
-        actor = body.actor
-        if actor.is_dead or (body.shove is not None and body.shove.through_bodies):
-            return False
-        if spec.when is not None and not actor.evaluate(spec.when, None):
-            return False
-        return spec.unless is None or not actor.evaluate(spec.unless, None)
+        """Return whether the body is to block now, and keep the stat that tells clients so up to date."""
+        spec, actor, shove = self.spec, self.body.actor, self.body.shove
+        if spec.passable_stat is not None:
+            is_solid = spec.when is None or actor.evaluate(spec.when, None) != 0
+            is_passable = not is_solid or (spec.unless is not None and actor.evaluate(spec.unless, None) != 0)
+            if is_passable != bool(actor.values[spec.passable_stat]):
+                actor.room.wake(actor)
+                actor.values[spec.passable_stat] = float(is_passable)
+                actor.mark(REPORT)
+            if is_passable:
+                return False
+        return not actor.is_dead and (shove is None or not shove.through_bodies)
 
     def firmness(self) -> int:
         speed, actor = self.body.spec.speed, self.body.actor
