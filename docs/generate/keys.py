@@ -25,7 +25,7 @@ _GUIDES = {
     "statuses.md": "Status Shield",
     "combat.md": "Reaction",
     "space.md": "Space Wall Zone Team Body",
-    "hits.md": "Hit Cone Box Projectile Area",
+    "hits.md": "Hit Cone Box Chain Projectile Area Pickup",
     "matches.md": "Room Variable Spawn Ending Fate Rule",
     "phases.md": "Phase Branch",
     "animation.md": "Animation Controller Asset Layer Clip Transition Blend Motion ClipEvent",

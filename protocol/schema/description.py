@@ -307,6 +307,9 @@ OBJECT_INFO = Forms(
                 Field("is", Choice(["area"]), "Whether the object is a projectile or an area."),
                 Field("after", WHOLE, "How many ticks an area waits before it acts."),
                 SHAPE,
+                Field(
+                    "pickup", TRUE, "Whether this is a pickup, which the first body to touch it takes.", optional=True
+                ),
             ],
         ),
     ],
@@ -340,7 +343,7 @@ GAME = Record(
         Field("announced", NAMES, "The stats that give an `effect` event when an effect changes them."),
         Field("teams", NAMES, "The names of the teams."),
         Field("space", Nullable(SPACE_INFO), "The arena, or null if the game has no space."),
-        Field("objects", MapOf(OBJECT_INFO), "The projectiles and areas, by name."),
+        Field("objects", MapOf(OBJECT_INFO), "The projectiles, areas and pickups, by name."),
         Field("phases", MapOf(PHASE_INFO), "The phases of a match, by name, if the game has any.", optional=True),
         Field("seats", WHOLE, "How many players a room has seats for, if the game says.", optional=True),
         Field("messages", NAMES, "The names of the messages that players may send to the game's code."),

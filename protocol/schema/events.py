@@ -356,6 +356,16 @@ EVENTS = [
         packed=[Layout(16, [ActorNumber("source"), Index("skill", SKILLS), Member("outcome")])],
     ),
     Event(
+        "chain",
+        ALL,
+        "A hit has jumped from the actor to another, as chain lightning does. That other actor's `hit` event follows.",
+        [
+            Field("target", Nullable(ACTOR), "The actor that the hit jumps to."),
+            Field("source", Nullable(ACTOR), "The actor that made the hit."),
+            Field("skill", Nullable(SKILL), "The skill that the hit came from."),
+        ],
+    ),
+    Event(
         "effect",
         ALL,
         "An effect has changed a stat that is marked `announce`. Only the owner is told of a private stat.",
@@ -417,7 +427,7 @@ EVENTS = [
     Event(
         "object",
         ALL,
-        "A projectile or an area was made, changed or ended. If it only left sight, just `uid` and `name` are sent.",
+        "A projectile, area or pickup was made, changed or ended. If it left sight, only `uid` and `name` are sent.",
         forms=[
             Record(
                 "ObjectLive",

@@ -294,7 +294,7 @@ WORLD_OBJECT = Record(
     "A projectile or an area of effect.",
     [
         Field("uid", WHOLE, "A number that identifies the object within the room."),
-        Field("name", TEXT, "The object's name under `projectiles` or `areas` in the game file."),
+        Field("name", TEXT, "The object's name under `projectiles`, `areas` or `pickups` in the game file."),
         Field("source", Nullable(ACTOR), "The actor that made the object."),
         Field("team", Nullable(TEXT), "The team of the actor that made the object."),
         MOTION,

@@ -17,5 +17,7 @@ skills:
     on_active: [{area: embers}, {status: lit}, {emit: said, text: {line: "Brûle !"}, data: {power: power}}]
 statuses:
   lit: {for: 1, data: {glow: true}}
+pickups:
+  gem: {if: power > 9}
 areas:
   embers: {circle: power + 1, for: 1}

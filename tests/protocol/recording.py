@@ -83,6 +83,10 @@ VERSUS_COMMANDS = {
 CONTENT_COMMANDS = {
     1: [do("spawn", kind="mage"), do("set_stats", stats={"power": 4}), do("apply", effects=[{"area": "embers"}])],
     10: [do("set_stats", ME, stats={"power": 3}), do("use", ME, skill="nova")],
+    30: [
+        do("spawn", "bo", kind="mage", at=[3, 0]),
+        do("apply", ME, effects=[{"hit": {"circle": 1, "chain": {"jumps": 1, "within": 3}}}, {"drop": "gem"}]),
+    ],
 }
 MATCHES = {
     "duel": (DUEL, DUEL_COMMANDS),

@@ -154,7 +154,8 @@ def _shape(game: Game, shape: Shape) -> dict[str, Any]:
 def _object(game: Game, spec: ProjectileSpec | AreaSpec) -> dict[str, Any]:
     if isinstance(spec, ProjectileSpec):
         return {"is": "projectile", "radius": spec.radius}
-    return {"is": "area", "after": spec.after, **_shape(game, spec.shape)}
+    pickup = {"pickup": True} if spec.name in game.pickups else {}
+    return {"is": "area", "after": spec.after, **_shape(game, spec.shape), **pickup}
 
 
 def _data(data: dict[str, Any]) -> dict[str, Any]:

@@ -112,7 +112,8 @@ class Room(RoomBase):
         """Return the next tick that has anything to do if no command arrives."""
         if self._awake or self._is_busy() or self.match.is_over:
             return self.tick + 1
-        return min(self.match.due, min(self._alarms, default=NEVER))
+        pickups = None if self.space is None else self.space.objects.pickups
+        return min(self.match.due, min(self._alarms, default=NEVER), NEVER if pickups is None else pickups.due)
 
     def abandon(self) -> None:
         """Cancel the scripts of a room whose step was cut short, so that each gets its `finish`.

@@ -65,3 +65,35 @@ Let stats set the size:
   expect:
     - {tick: 1, event: stat, actor: ben, stat: hp, value: 90}
     - {tick: 16, event: stat, actor: cy, stat: hp, value: 90}
+Chain a hit:
+  game: {actors: {hero: {<<: *hero, skills: [lightning]}}}
+  ticks: 2
+  commands: [*ana, *bo, {<<: *bo, actor: cy, at: [2, 3]}, {<<: *bo, actor: di, at: [2, 6]}, {<<: *use, skill: lightning}]
+  expect: [{event: chain, actor: bo, target: cy}, {actor: bo, value: 70}, {actor: cy, value: 80}, {actor: di, value: 90}]
+Fire a fan:
+  game: {actors: {hero: {<<: *hero, skills: [volley]}}}
+  ticks: 2
+  commands: [*ana, {<<: *use, skill: volley}]
+  expect: [{event: object, facing: 330}, {event: object, facing: 0}, {event: object, facing: 30}]
+Bounce off walls:
+  game: {space: {bounds: [[-2, -2], [2, 2]]}, actors: {hero: *hero}}
+  ticks: 30
+  commands: [*ana, {tick: 1, do: apply, actor: ana, effects: [{launch: disc}]}]
+  expect: [{change: changed, facing: 180}, {change: changed, facing: 0}, {tick: 16, change: ended}]
+Reflect a projectile:
+  game:
+    actors: {hero: {<<: *hero, skills: [deflect]}}
+    projectiles: {arrow: {speed: 20, range: 10, effects: [{stat: hp, add: -10}]}}
+  ticks: 15
+  commands: [*ana, {<<: *bo, facing: 180}, {<<: *use, skill: deflect}, {tick: 1, do: apply, actor: bo, effects: [{launch: arrow}]}]
+  expect: [{event: hit, actor: ana, outcome: cancelled}, {event: hit, actor: bo, source: ana}, {actor: bo, value: 90}]
+Place a pickup:
+  game: {actors: {hero: *hero}}
+  ticks: 310
+  commands: [{<<: *ana, at: [3, 0]}, {tick: 5, do: set_stats, actor: ana, stats: {hp: 50}}]
+  expect: [{tick: 5, change: ended}, {actor: ana, value: 75}, {tick: 305, change: made}, {actor: ana, value: 100}]
+Drop loot:
+  game: {actors: {hero: {body: {}, stats: {gold: 0}}, rat: *hero}}
+  ticks: 5
+  commands: [*ana, {<<: *bo, kind: rat, at: [1, 0]}, {tick: 1, do: set_stats, actor: bo, stats: {hp: 0}}]
+  expect: [{name: coin, change: made, x: 1}, {actor: ana, stat: gold, value: 1}]

@@ -46,3 +46,8 @@ Sight:
     - {tick: 3, do: place, actor: bo, at: [2, 0]}
     - {tick: 3, do: look, actor: bo, as: ana}
   expect: [{tick: 0, error: unknown_actor}, {tick: 1, withheld: [mana]}, {tick: 2, error: unknown_actor}, {tick: 3, event: state}]
+Blink through a wall:
+  game: {space: {walls: [{box: [[1, -5], [3, 5]]}]}, actors: {hero: {body: {}, skills: [blink]}}}
+  ticks: 2
+  commands: [{tick: 0, do: spawn, actor: ana, kind: hero}, {tick: 1, do: use, actor: ana, skill: blink, at: [5, 0]}]
+  expect: [{tick: 1, event: motion, x: 5, placed: true}]

@@ -114,6 +114,24 @@ def room_with_a_queue():
     return play.at(60, do("apply", effects=[{"dash": 1, "for": 9, "through_bodies": True}], actor="bot5")).room
 
 
+def room_after_a_reflection():
+    """Return a room with a projectile that has been reflected, and an area whose chain has jumped."""
+    coil = {"ray": 2, "for": 9, "chain": {"jumps": 1, "within": 2}}
+    hero = {"body": {}, "reactions": [{"hit_by": "any", "reflect": True}]}
+    play = Play(
+        hero,
+        projectiles={"shot": {"speed": 9, "range": 9}},
+        areas={"coil": coil, "trap": {"circle": 3, "effects": [{"blink": 1}]}},
+    )
+    places = do("place", "bo", at=[2, 0]), do("spawn", "cy", kind="hero", at=[2, 2])
+    return (
+        play.at(1, *places, do("apply", effects=[{"launch": "shot"}, {"area": "coil"}]))
+        .at(3, do("apply", effects=[{"area": "trap"}]))
+        .at(4)
+        .room
+    )
+
+
 # The comparison takes long to make, so one worker runs all the tests that use it.
 shares_the_comparison = pytest.mark.xdist_group("comparison")
 
@@ -130,8 +148,8 @@ def comparison():
                 comparison.add(room, save(room))
     ended = Play().at(1, do("join", "cy", name="Cy"), {"do": "end", "private": {"loot": 1}}).room
     reacted = room_after_a_reaction()
-    queue = room_with_a_queue()
-    comparison.add(queue, save(queue))
+    for room in (room_with_a_queue(), room_after_a_reflection()):
+        comparison.add(room, save(room))
     return comparison.add(ended, save(ended)).add(reacted, save(reacted))
 
 

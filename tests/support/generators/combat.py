@@ -10,6 +10,7 @@ from tests.support.generators.games import ACTORS, SKILLS, Dice, RandomGame
 TAGS = ["fire", "ice"]
 STATUSES = ["burn", "ward", "mark"]
 TEAMS = ["red", "blue"]
+FANS = [{}, {}, {"count": 2}, {"count": "min(hp / 2, 3)", "spread": 360}]
 STEERING = ["move_x", "move_y", "left", "up"]
 
 
@@ -55,6 +56,7 @@ class RandomCombat(RandomGame):
             "statuses": {name: self._status() for name in STATUSES},
             "projectiles": {"shot": self._projectile()},
             "areas": {"pool": self._area()},
+            "pickups": {"gem": self._pickup()},
         }
         for spawn in self.data.get("room", {}).get("spawns", ()):
             spawn |= {"at": [2, -2], "spread": 3} | dice.maybe(through_walls=dice.flag)
@@ -122,8 +124,9 @@ class RandomCombat(RandomGame):
                 * 3,
                 {"cleanse": dice.choice(["any", "fire", "ward"])},
                 {dice.choice(["dash", "push", "pull"]): 1.5, **dice.maybe(**timed, through_bodies=dice.flag)},
-                {"launch": "shot", "turn": dice.choice([0, "random() * 30"])},
+                {"launch": "shot", "turn": dice.choice([0, "random() * 30"]), **dice.choice(FANS)},
                 {"area": "pool"},
+                dice.choice([{"blink": dice.choice([1.5, "hp"])}, {"drop": "gem"}]),
                 {"emit": "noise", "data": {"loud": "hp"}, "text": {"sound": "clang"}},
             ]
         )
@@ -158,6 +161,7 @@ class RandomCombat(RandomGame):
             prefer=lambda: "target.hp",
             tags=lambda: "fire",
             through_walls=self.dice.flag,
+            chain=lambda: {"jumps": dice.choice([1, "hp / 2"]), "within": self._size(4)},
         )
 
     def _hit(self):
@@ -172,16 +176,31 @@ class RandomCombat(RandomGame):
 
     def _without_objects(self, blow):
         """Return a copy in which effects that create objects are replaced, so that objects do not multiply."""
-        return json.loads(
-            json.dumps(blow)
-            .replace('"area": "pool"', '"emit": "x"')
-            .replace('"launch": "shot", "turn"', '"emit": "x", "if"')
-        )
+        if isinstance(blow, list):
+            return [self._without_objects(part) for part in blow]
+        if not isinstance(blow, dict):
+            return blow
+        if "launch" in blow or "area" in blow:
+            return {"emit": "x", "if": blow.get("turn", True)} | {
+                key: blow[key] for key in ("to", "tags") if key in blow
+            }
+        return {key: self._without_objects(value) for key, value in blow.items()}
 
     def _projectile(self):
         dice = self.dice
         flight = {"speed": self._size(dice.choice([3, 40])), "range": self._size(6), "radius": dice.choice([0, 0.5])}
-        return flight | self._without_objects(self._blow()) | dice.maybe(homing=lambda: 300, on_end=self._on_end)
+        keys = flight | self._without_objects(self._blow()) | dice.maybe(homing=lambda: 300, on_end=self._on_end)
+        return keys if keys.get("through_walls") else keys | dice.maybe(bounces=lambda: 2)
+
+    def _pickup(self):
+        dice = self.dice
+        placed = {"at": [[0, -1], [3, 2]]} | dice.maybe(0.7, after=dice.seconds, respawn=dice.seconds)
+        effects = [{"stat": "hp", "add": 1}, {"status": dice.choice(STATUSES)}]
+        return (
+            {"effects": effects, "for": dice.choice([1, 3])}
+            | dice.choice([{}, placed])
+            | dice.maybe(**{"if": self._condition})
+        )
 
     def _area(self):
         dice = self.dice
@@ -191,7 +210,11 @@ class RandomCombat(RandomGame):
     def _reaction(self):
         dice = self.dice
         trigger = dice.choice(
-            [{"hit_by": "any"}, *({key: "hp", "multiply": 0.5} for key in ("damaged", "healed", "damages", "heals"))]
+            [
+                {"hit_by": "any"},
+                {"hit_by": "any", "reflect": True},
+                *({key: "hp", "multiply": 0.5} for key in ("damaged", "healed", "damages", "heals")),
+            ]
         )
         charges = [
             {"effects": [{"status": dice.choice(STATUSES), "stacks": -1}, *self._effects()]},

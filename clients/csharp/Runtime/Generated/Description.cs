@@ -344,6 +344,7 @@ namespace Castline
             Radius = data["radius"].Number;
             After = data["after"].Whole;
             Area = data["is"].Text == "area" ? new ShapeInfo(data) : null;
+            Pickup = data["pickup"].IsTrue;
         }
 
         /// <summary>The radius of a projectile.</summary>
@@ -354,6 +355,9 @@ namespace Castline
 
         /// <summary>The shape of an area, or null for a projectile.</summary>
         public ShapeInfo? Area { get; internal set; }
+
+        /// <summary>Whether this is a pickup, which the first body to touch it takes.</summary>
+        public bool Pickup { get; internal set; }
     }
 
     /// <summary>One phase of a match.</summary>
@@ -441,7 +445,7 @@ namespace Castline
         /// <summary>The arena, or null if the game has no space.</summary>
         public SpaceInfo? Space { get; internal set; }
 
-        /// <summary>The projectiles and areas, by name.</summary>
+        /// <summary>The projectiles, areas and pickups, by name.</summary>
         public IReadOnlyDictionary<string, ObjectInfo> Objects { get; internal set; }
 
         /// <summary>The phases of a match, by name, if the game has any.</summary>

@@ -39,6 +39,7 @@ namespace Castline
             "hit"
                 when data["outcome"].Value is "landed" or "cancelled"
                 => new HitEvent(tick, data),
+            "chain" => new ChainEvent(tick, data),
             "effect" => new EffectEvent(tick, data),
             "status"
                 when data["change"].Value is "applied" or "changed" or "ended" or "resisted"
@@ -509,6 +510,29 @@ namespace Castline
     }
 
     /// <summary>
+    /// A hit has jumped from the actor to another, as chain lightning does. That other actor's <c>hit</c> event
+    /// follows.
+    /// </summary>
+    public sealed partial class ChainEvent : GameEvent
+    {
+        internal ChainEvent(long tick, Data data) : base(tick, data["actor"].Text)
+        {
+            Target = data["target"].Text;
+            Source = data["source"].Text;
+            Skill = data["skill"].Text;
+        }
+
+        /// <summary>The actor that the hit jumps to.</summary>
+        public string? Target { get; }
+
+        /// <summary>The actor that made the hit.</summary>
+        public string? Source { get; }
+
+        /// <summary>The skill that the hit came from.</summary>
+        public string? Skill { get; }
+    }
+
+    /// <summary>
     /// An effect has changed a stat that is marked <c>announce</c>. Only the owner is told of a private stat.
     /// </summary>
     public sealed partial class EffectEvent : GameEvent
@@ -578,7 +602,7 @@ namespace Castline
     }
 
     /// <summary>
-    /// A projectile or an area was made, changed or ended. If it only left sight, just <c>uid</c> and <c>name</c> are
+    /// A projectile, area or pickup was made, changed or ended. If it left sight, only <c>uid</c> and <c>name</c> are
     /// sent.
     /// </summary>
     public sealed partial class ObjectEvent : GameEvent

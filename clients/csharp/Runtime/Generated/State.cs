@@ -462,7 +462,9 @@ namespace Castline
         /// <summary>A number that identifies the object within the room.</summary>
         public long Uid { get; internal set; }
 
-        /// <summary>The object's name under <c>projectiles</c> or <c>areas</c> in the game file.</summary>
+        /// <summary>
+        /// The object's name under <c>projectiles</c>, <c>areas</c> or <c>pickups</c> in the game file.
+        /// </summary>
         public string Name { get; internal set; }
 
         /// <summary>The actor that made the object.</summary>

@@ -272,7 +272,7 @@ class WorldObject(TypedDict):
 
     # A number that identifies the object within the room.
     uid: int
-    # The object's name under `projectiles` or `areas` in the game file.
+    # The object's name under `projectiles`, `areas` or `pickups` in the game file.
     name: str
     # The actor that made the object.
     source: str | None
@@ -619,6 +619,8 @@ AreaInfo = TypedDict(
         "angle": NotRequired[float],
         # The full width of a box.
         "width": NotRequired[float],
+        # Whether this is a pickup, which the first body to touch it takes.
+        "pickup": NotRequired[Literal[True]],
     },
 )
 # One projectile or area of the game.
@@ -667,7 +669,7 @@ class Game(TypedDict):
     teams: list[str]
     # The arena, or null if the game has no space.
     space: SpaceInfo | None
-    # The projectiles and areas, by name.
+    # The projectiles, areas and pickups, by name.
     objects: dict[str, ObjectInfo]
     # The phases of a match, by name, if the game has any.
     phases: NotRequired[dict[str, RoomPhaseInfo]]
@@ -1012,6 +1014,20 @@ class HitEvent(TypedDict):
     outcome: Literal["landed", "cancelled"]
 
 
+class ChainEvent(TypedDict):
+    """A hit has jumped from the actor to another, as chain lightning does. That other actor's `hit` event follows."""
+
+    tick: int
+    event: Literal["chain"]
+    actor: str
+    # The actor that the hit jumps to.
+    target: str | None
+    # The actor that made the hit.
+    source: str | None
+    # The skill that the hit came from.
+    skill: str | None
+
+
 class EffectEvent(TypedDict):
     """An effect has changed a stat that is marked `announce`. Only the owner is told of a private stat."""
 
@@ -1061,7 +1077,7 @@ class StatusEvent(TypedDict):
 
 
 class ObjectEvent(TypedDict):
-    """A projectile or an area was made, changed or ended. If it only left sight, just `uid` and `name` are sent."""
+    """A projectile, area or pickup was made, changed or ended. If it left sight, only `uid` and `name` are sent."""
 
     tick: int
     event: Literal["object"]
@@ -1070,7 +1086,7 @@ class ObjectEvent(TypedDict):
     change: Literal["made", "changed", "ended"]
     # A number that identifies the object within the room.
     uid: int
-    # The object's name under `projectiles` or `areas` in the game file.
+    # The object's name under `projectiles`, `areas` or `pickups` in the game file.
     name: str
     # The actor that made the object.
     source: NotRequired[str | None]
@@ -1244,6 +1260,7 @@ GameEvent = (
     | ChargesEvent
     | MotionEvent
     | HitEvent
+    | ChainEvent
     | EffectEvent
     | StatusEvent
     | ObjectEvent

@@ -1,6 +1,6 @@
 /** Draws the room from above. In a game without space, actors have no positions, so they are placed on a ring. */
 
-import type { ActorState, Game, Point, Pose, Shape } from "../../src/index.ts";
+import type { ActorState, Game, Point, Pose, Shape, WorldObject } from "../../src/index.ts";
 import { Wall } from "../../src/prediction/motion.ts";
 import { byId, type Pen, penFor } from "../dom.ts";
 import { COLOURS, colourOf, FONT, isDead, type Scene } from "../scene.ts";
@@ -166,7 +166,8 @@ export class Arena {
       const [info, colour] = [scene.game.objects[object.name], colourOf(scene, object.source, object.team)];
       if (info?.is !== sort) continue;
       this.camera.useWorld(pen, object.x, object.y, object.facing);
-      if (info.is === "area")
+      if (info.is === "area" && info.pickup) this.#drawPickup(pen, object, info.length);
+      else if (info.is === "area")
         shape(
           pen,
           object.region ?? info,
@@ -184,6 +185,18 @@ export class Arena {
         disc(pen, 0, 0, radius / 2, "#fff");
       }
     }
+  }
+
+  /** Draws a pickup as a gem with its name underneath, because a game has no other way to say what it is. */
+  #drawPickup(pen: Pen, { x, y, name }: WorldObject, radius: number): void {
+    disc(pen, 0, 0, radius, `${COLOURS.windup}33`);
+    pen.rotate(Math.PI / 4);
+    pen.fillStyle = COLOURS.windup;
+    pen.fillRect(-radius / 3, -radius / 3, radius / 1.5, radius / 1.5);
+    const [left, top] = this.camera.toScreen(x, y - radius);
+    this.camera.usePixels(pen);
+    [pen.font, pen.textAlign] = [`11px ${FONT}`, "center"];
+    pen.fillText(name, left, top + 11);
   }
 
   /** Draws the hit area of each skill that the actor is using. The area fills up as the wind-up runs out. */
@@ -240,6 +253,11 @@ export class Arena {
         this.camera.usePixels(pen);
         pen.globalAlpha = 0.6 * (1 - spark.age);
         disc(pen, ...this.camera.toScreen(...spark.at), 4 + 14 * spark.age, "#ffe2b0");
+      } else if (body && spark.is === "arc") {
+        const to = this.drawn.get(spark.target);
+        this.camera.useWorld(pen);
+        pen.globalAlpha = 1 - spark.age;
+        if (to) stroke(pen, [body.x, body.y, to.x, to.y], 3 / this.camera.scale, COLOURS.shield);
       } else if (body && spark.is === "flash")
         this.#drawHitShape(pen, body, spark.shape, COLOURS.windup, 0.3 * (1 - spark.age), 1);
       else if (body && spark.is === "number") {

@@ -1,4 +1,4 @@
-/** Short-lived visual effects: damage numbers, flashes for instant hits, and bursts where projectiles and areas end. */
+/** Short-lived visual effects: damage numbers, flashes for hits, arcs for chains, and bursts where objects end. */
 
 import type { GameEvent, Point, Shape } from "../../src/index.ts";
 import { stateInfo } from "../../src/prediction/windups.ts";
@@ -15,6 +15,7 @@ const MOST_SPARKS = 120;
 type Spark = { born: number; lasts: number } & (
   | { is: "number"; actor: string; text: string; colour: string; side: number }
   | { is: "flash"; actor: string; shape: Shape }
+  | { is: "arc"; actor: string; target: string }
   | { is: "burst"; at: Point }
 );
 
@@ -47,6 +48,8 @@ export class Sparks {
     }
     if (event.event === "hit" && event.outcome === "cancelled")
       this.#addNumber(born, event.actor, "stopped", COLOURS.windup);
+    else if (event.event === "chain" && event.target)
+      this.#add({ is: "arc", born, lasts: BURST_SECONDS, actor: event.actor, target: event.target });
     else if (event.event === "status" && event.change === "resisted")
       this.#addNumber(born, event.actor, "immune", COLOURS.shield);
     else if (event.event === "phase" && event.phase === "active" && event.ends === event.tick) {

@@ -258,7 +258,7 @@ export interface Shape {
 export interface WorldObject {
   /** A number that identifies the object within the room. */
   uid: number;
-  /** The object's name under `projectiles` or `areas` in the game file. */
+  /** The object's name under `projectiles`, `areas` or `pickups` in the game file. */
   name: string;
   /** The actor that made the object. */
   source: string | null;
@@ -581,6 +581,8 @@ export interface AreaInfo {
   angle?: number;
   /** The full width of a box. */
   width?: number;
+  /** Whether this is a pickup, which the first body to touch it takes. */
+  pickup?: true;
 }
 
 /** One projectile or area of the game. */
@@ -626,7 +628,7 @@ export interface Game {
   teams: string[];
   /** The arena, or null if the game has no space. */
   space: SpaceInfo | null;
-  /** The projectiles and areas, by name. */
+  /** The projectiles, areas and pickups, by name. */
   objects: Record<string, ObjectInfo>;
   /** The phases of a match, by name, if the game has any. */
   phases?: Record<string, RoomPhaseInfo>;
@@ -893,6 +895,16 @@ type HitFields<N extends Names = Names> = {
   outcome: "landed" | "cancelled";
 };
 
+/** A hit has jumped from the actor to another, as chain lightning does. That other actor's `hit` event follows. */
+type ChainFields<N extends Names = Names> = {
+  /** The actor that the hit jumps to. */
+  target: string | null;
+  /** The actor that made the hit. */
+  source: string | null;
+  /** The skill that the hit came from. */
+  skill: N["skill"] | null;
+};
+
 /** An effect has changed a stat that is marked `announce`. Only the owner is told of a private stat. */
 type EffectFields<N extends Names = Names> = {
   /** The actor that is credited with the effect. */
@@ -951,7 +963,7 @@ type ObjectLiveFields = {
   change: "made" | "changed";
   /** A number that identifies the object within the room. */
   uid: number;
-  /** The object's name under `projectiles` or `areas` in the game file. */
+  /** The object's name under `projectiles`, `areas` or `pickups` in the game file. */
   name: string;
   /** The actor that made the object. */
   source: string | null;
@@ -983,7 +995,7 @@ type ObjectEndedFields = {
   change: "ended";
   /** A number that identifies the object within the room. */
   uid: number;
-  /** The object's name under `projectiles` or `areas` in the game file. */
+  /** The object's name under `projectiles`, `areas` or `pickups` in the game file. */
   name: string;
   /** The actor that made the object. */
   source: string | null;
@@ -1015,7 +1027,7 @@ type ObjectLostFields = {
   change: "ended";
   /** A number that identifies the object within the room. */
   uid: number;
-  /** The object's name under `projectiles` or `areas` in the game file. */
+  /** The object's name under `projectiles`, `areas` or `pickups` in the game file. */
   name: string;
   /** The actor that made the object. */
   source?: string | null;
@@ -1168,6 +1180,8 @@ export interface ActorEvents<N extends Names> {
   motion: MotionFields;
   /** A hit has reached the actor, who is its victim. */
   hit: HitFields<N>;
+  /** A hit has jumped from the actor to another, as chain lightning does. That other actor's `hit` event follows. */
+  chain: ChainFields<N>;
   /** An effect has changed a stat that is marked `announce`. Only the owner is told of a private stat. */
   effect: EffectFields<N>;
   /** A status on the actor was applied, changed, ended or resisted. Only `applied` and `changed` carry its state. */
@@ -1186,7 +1200,7 @@ export interface ActorEvents<N extends Names> {
 
 /** The fields of each event whose `actor` may be null, which stands for the room. */
 export interface RoomEvents<N extends Names> {
-  /** A projectile or an area was made, changed or ended. If it only left sight, just `uid` and `name` are sent. */
+  /** A projectile, area or pickup was made, changed or ended. If it left sight, only `uid` and `name` are sent. */
   object: ObjectLiveFields | ObjectEndedFields | ObjectLostFields;
   /** A script has changed what it shows. If `data` is null, the cue is gone. */
   cue: CueFields;

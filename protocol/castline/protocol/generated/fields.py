@@ -42,6 +42,7 @@ EVENT_FIELDS: Final[dict[str, tuple[str, ...]]] = {
     "charges": ("skill", "charges", "recharged"),
     "motion": ("x", "y", "vx", "vy", "facing", "placed"),
     "hit": ("source", "skill", "outcome"),
+    "chain": ("target", "source", "skill"),
     "effect": ("source", "skill", "status", "stat", "amount", "absorbed", "tags"),
     "status": ("change", "uid", "status", "source", "stacks", "strength", "shield", "started", "ends"),
     "object": (
@@ -111,6 +112,7 @@ SHOWN_TO_ALL: Final = frozenset(
         "controller",
         "motion",
         "hit",
+        "chain",
         "effect",
         "status",
         "object",

@@ -32,7 +32,7 @@ _ENGINE_PARTS: Final = {
     "bots": ("bot", "targeting"),
     "inputs": ("actions", "activators"),
     "movement": ("body", "space"),
-    "projectiles and areas": ("objects",),
+    "projectiles and areas": ("objects", "projectiles", "pickups"),
     "sight": ("sight",),
     "spawning": ("lifecycle",),
     "commands": ("actor_commands", "room_commands"),

@@ -12,7 +12,7 @@ from castline.game.models.fields import ReadOnlyStat, Scope, check_names, with_c
 from castline.game.problems import UnknownName
 from castline.game.read.document import format_location
 from castline.game.read.validation import complaints
-from castline.game.specs.effects import Effects, ProjectileSpec
+from castline.game.specs.effects import AreaSpec, Effects, ProjectileSpec
 from castline.game.specs.game import Game
 from castline.protocol.errors import Refusal
 
@@ -54,7 +54,8 @@ def _scope(game: Game) -> Scope:
         "status or tag": (*game.statuses, *game.tags),
         "team or kind": (*game.teams, *game.kinds),
         "projectile": [name for name, spec in game.objects.items() if isinstance(spec, ProjectileSpec)],
-        "area": [name for name, spec in game.objects.items() if not isinstance(spec, ProjectileSpec)],
+        "area": [name for name, spec in game.objects.items() if type(spec) is AreaSpec],
+        "pickup": game.pickups,
         "space": ["space"] if game.space else [],
     }
 

@@ -6,7 +6,15 @@ from castline.game.code.callbacks import Code
 from castline.game.compile.assets import compile_asset
 from castline.game.compile.causes import causes_of
 from castline.game.compile.dependencies import Dependencies
-from castline.game.compile.effects import area_of, effects_of, formula, projectile_of, spends_charges, status_of
+from castline.game.compile.effects import (
+    area_of,
+    effects_of,
+    formula,
+    pickup_of,
+    projectile_of,
+    spends_charges,
+    status_of,
+)
 from castline.game.compile.match import compile_match
 from castline.game.compile.parts import bounded_by, compile_call, compile_rule, stats_of
 from castline.game.compile.reactions import reactions_of
@@ -62,6 +70,9 @@ class _GameCompiler:
         announced = frozenset(name for name, stat in stats if stat.announce)
         declared = {name for name, _ in stats}.union(*(asset.variables for asset in self._assets.values()))
         death_stats = dict.fromkeys(stat for kind in model.actors.values() for stat in kind.death_stats())
+        reactions = [kind.reactions for kind in model.actors.values()]
+        reactions += [status.reactions for status in model.statuses.values()]
+        pickups = {name: pickup_of(name, pickup, model.tick_rate) for name, pickup in model.pickups.items()}
         return specs.Game(
             name=model.name,
             version=model.version,
@@ -77,7 +88,10 @@ class _GameCompiler:
             objects={
                 **{name: projectile_of(name, projectile) for name, projectile in model.projectiles.items()},
                 **{name: area_of(name, area, model.tick_rate) for name, area in model.areas.items()},
+                **pickups,
             },
+            pickups=pickups,
+            has_reflections=any(reaction.reflect for listed in reactions for reaction in listed),
             teams=compile_teams(model),
             space=space,
             assets=self._assets,

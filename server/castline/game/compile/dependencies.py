@@ -17,7 +17,7 @@ from castline.game.models.game import GameModel
 from castline.game.specs import game as specs
 
 # The built-in values that an actor may read and still sleep. The others, apart from `moving`, cannot be tracked.
-_SLEEP_SAFE_BUILT_INS = ("enemy", "ally", "held", "amount", "stacks", "strength")
+_SLEEP_SAFE_BUILT_INS = ("enemy", "ally", "held", "amount", "stacks", "strength", "jumps")
 
 
 class Dependencies:

@@ -1,4 +1,4 @@
-"""Compiles effects, hits, statuses, projectiles and areas from their models to their specs.
+"""Compiles effects, hits, statuses, projectiles, areas and pickups from their models to their specs.
 
 Their expressions are evaluated only when an effect lands, so no sleeping actor has to watch the stats that they read.
 """
@@ -11,6 +11,7 @@ from castline.game.expressions.nodes import Expression
 from castline.game.expressions.parser import parse
 from castline.game.geometry.angles import direction
 from castline.game.models.effects import VERBS, BlowKeys, EffectModel, HitModel, with_drawn
+from castline.game.models.match.pickups import PickupModel
 from castline.game.models.shapes import SHAPES, ShapeKeys
 from castline.game.models.space import AreaModel, ProjectileModel
 from castline.game.models.statuses import StatusModel
@@ -81,10 +82,13 @@ def _effect(model: EffectModel) -> specs.Effect:
         case "dash" | "push" | "pull":
             seconds = duration or formula(_SHOVE_SECONDS)
             return specs.ShoveEffect(*common, verb, formula(written), seconds, model.through_bodies)
+        case "blink":
+            return specs.ShoveEffect(*common, verb, formula(written), formula(0), True)
         case "hit":
             return specs.HitEffect(*common, _shape(written), _blow(written))
-        case "launch" | "area":
-            return specs.ObjectEffect(*common, written, formula(model.turn))
+        case "launch" | "area" | "drop":
+            count, spread = optional_formula(model.count, 1), optional_formula(model.spread)
+            return specs.ObjectEffect(*common, written, formula(model.turn), count, spread)
         case "emit":
             data = tuple((key, formula(source)) for key, source in model.data.items())
             return specs.EmitEffect(*common, written, data, model.text)
@@ -149,7 +153,21 @@ def _blow(model: BlowKeys) -> specs.Blow:
         effects=effects_of(model.effects),
         may_take=any(may_be_negative(effect.stacks) for effect in with_drawn(model.effects)),
         revives=any(effect.revives for effect in with_drawn(model.effects)),
+        chain=_chain(model),
     )
+
+
+def _chain(model: BlowKeys) -> specs.Chain | None:
+    if model.chain is None:
+        return None
+
+    def jumping(instead_of_target: str) -> specs.Blow:
+        hits = instead_of_target if model.hits == "target" else model.hits
+        return _blow(model.model_copy(update={"chain": None, "max_victims": 1, "hits": hits}))
+
+    through_walls = isinstance(model, HitModel | ProjectileModel) and model.through_walls
+    reach = formula(model.chain.jumps), formula(model.chain.within), through_walls
+    return specs.Chain(*reach, jumping("allies"), jumping("enemies"))
 
 
 def spends_charges(reactions: specs.Reactions) -> bool:
@@ -186,9 +204,26 @@ def status_of(name: str, model: StatusModel, reactions: specs.Reactions) -> spec
 
 def projectile_of(name: str, model: ProjectileModel) -> specs.ProjectileSpec:
     flight = formula(model.speed), formula(model.range), float(model.radius), float(model.homing), model.through_walls
-    return specs.ProjectileSpec(name, _blow(model), effects_of(model.on_end), *flight, model.distance_from == "launch")
+    from_launch = model.distance_from == "launch"
+    return specs.ProjectileSpec(name, _blow(model), effects_of(model.on_end), *flight, from_launch, model.bounces)
 
 
 def area_of(name: str, model: AreaModel, tick_rate: int) -> specs.AreaSpec:
     timing = ticks(model.after, tick_rate), formula(model.duration), model.every
     return specs.AreaSpec(name, _blow(model), effects_of(model.on_end), _shape(model), *timing)
+
+
+def pickup_of(name: str, model: PickupModel, tick_rate: int) -> specs.PickupSpec:
+    return specs.PickupSpec(
+        name=name,
+        blow=_blow(BlowKeys.model_construct(hits="everyone", condition=model.condition, effects=model.effects)),
+        on_end=(),
+        shape=_shape(ShapeKeys.model_construct(circle=model.radius)),
+        after=0,
+        duration=formula(0),
+        every=None,
+        points=tuple((x, y) for x, y in model.at),
+        delay=ticks(model.after, tick_rate),
+        lasts=None if model.duration is None else ticks(model.duration, tick_rate),
+        respawn=None if model.respawn is None else ticks(model.respawn, tick_rate),
+    )

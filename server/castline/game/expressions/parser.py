@@ -19,7 +19,7 @@ RESERVED_WORDS: Final = ("and", "or", "not", "true", "false", "target")
 _BODY_BUILT_INS: Final = ("x", "y", "facing", "moving", "velocity", "angle")
 _OTHER_ACTOR_BUILT_INS: Final = (*_BODY_BUILT_INS, "distance", "line_of_sight", "enemy", "ally")
 BUILT_INS: Final = {
-    "self": (*_BODY_BUILT_INS, "held", "amount", "stacks", "strength"),
+    "self": (*_BODY_BUILT_INS, "held", "amount", "stacks", "strength", "jumps"),
     "target": _OTHER_ACTOR_BUILT_INS,
     "source": _OTHER_ACTOR_BUILT_INS,
     "summoner": _OTHER_ACTOR_BUILT_INS,

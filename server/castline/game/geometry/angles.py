@@ -5,8 +5,11 @@ The C library's `sin` and `atan2` differ between machines, which would break rep
 
 from functools import lru_cache
 from math import floor, pi, sqrt
+from typing import Final
 
 from castline.protocol.motion import FACING_STEPS
+
+_FAN_STEP: Final = 10.0  # The degrees between neighbours in a fan that has no `spread`.
 
 
 @lru_cache(maxsize=1024)
@@ -40,6 +43,19 @@ def heading(x: float, y: float, otherwise: float = 0.0) -> float:
 def as_facing(degrees: float) -> float:
     """Wrap an angle to the range from 0 up to 360, and round it to the precision that clients are sent."""
     return round(degrees * FACING_STEPS) % (360 * FACING_STEPS) / FACING_STEPS
+
+
+def fan(count: int, spread: float | None) -> list[float]:
+    """Return the turns from the aim of a fan's projectiles, whose first and last are `spread` degrees apart.
+
+    A spread of a whole turn gives an even ring, which starts straight ahead.
+    """
+    if count < 2:
+        return [0.0] * count
+    width = _FAN_STEP * (count - 1) if spread is None else spread
+    if width >= 360:
+        return [index * 360 / count for index in range(count)]
+    return [index * width / (count - 1) - width / 2 for index in range(count)]
 
 
 def between(one: float, other: float) -> float:

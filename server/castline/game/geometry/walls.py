@@ -39,6 +39,10 @@ class Walls:
         ]
         self._near: dict[tuple[float, float, float], list[Wall]] = {}
 
+    def bounds(self) -> Sequence[Wall]:
+        """Return the four sides of the arena, which are the last of a game's fixed walls."""
+        return self.lines[-1] if self.base is None else self.base.bounds()
+
     def near(self, x: float, y: float, reach: float) -> list[Wall]:
         """Return the walls within `reach` of a point, in the game's order. Some farther walls may be included."""
         # A cell's list covers half a cell beyond each edge, so use cells at least twice as wide as the reach.

@@ -29,6 +29,7 @@ from castline.game.models.fields import (
     Name,
     Period,
     Scope,
+    SizeFormula,
     SkillName,
     Tags,
     Text,
@@ -47,6 +48,9 @@ from castline.game.problems import UnknownName
 from castline.protocol import limits
 
 _Weight = Annotated[float, Field(ge=0, le=limits.NUMBER), AS_NUMBER]
+_FanSize = Annotated[float, Field(ge=0, le=limits.FAN), AS_NUMBER]
+_Spread = Annotated[float, Field(ge=0, le=360), AS_NUMBER]
+_Jumps = Annotated[float, Field(ge=0, le=limits.CHAIN_JUMPS), AS_NUMBER]
 
 
 class Verb(NamedTuple):
@@ -63,11 +67,13 @@ VERBS = {
     "status": Verb(("duration", "stacks", "strength")),
     "cleanse": Verb(("revives",)),
     "dash": Verb(("duration", "through_bodies"), needs_space=True),
+    "blink": Verb(needs_space=True),
     "push": Verb(("duration", "through_bodies"), needs_space=True),
     "pull": Verb(("duration", "through_bodies"), needs_space=True),
     "hit": Verb(needs_space=True, acts_at_a_place=True),
-    "launch": Verb(("turn",), needs_space=True, acts_at_a_place=True),
+    "launch": Verb(("turn", "count", "spread"), needs_space=True, acts_at_a_place=True),
     "area": Verb(needs_space=True, acts_at_a_place=True),
+    "drop": Verb(needs_space=True, acts_at_a_place=True),
     "emit": Verb(("data", "text"), suits_the_room=True),
     "summon": Verb(("limit", "duration", "effects"), acts_at_a_place=True),
     "become": Verb(),
@@ -78,7 +84,7 @@ VERBS = {
     "one_of": Verb(suits_the_room=True),
 }
 # What `clear: true` removes. `clear` also takes the names of kinds.
-CLEARABLE = ("projectiles", "areas", "summons")
+CLEARABLE = ("projectiles", "areas", "pickups", "summons")
 
 
 def _all_if_true(value: Any) -> Any:
@@ -112,10 +118,10 @@ def _with_receiver(chance: Any, to: object) -> Any:
 class EffectModel(Model):
     """One change to the game, such as damage, a status or a knockback.
 
-    An effect has exactly one of the keys `stat`, `status`, `cleanse`, `dash`, `push`, `pull`, `hit`, `launch`, `area`,
-    `emit`, `summon`, `become`, `respawn`, `grant`, `revoke`, `clear` and `one_of`, which says what it does. Any effect
-    may also have `to`, `if` and `tags`. An effect's owner is the actor whose skill, status, reaction or counter
-    applies it.
+    An effect has exactly one of the keys `stat`, `status`, `cleanse`, `dash`, `blink`, `push`, `pull`, `hit`, `launch`,
+    `area`, `drop`, `emit`, `summon`, `become`, `respawn`, `grant`, `revoke`, `clear` and `one_of`, which says what it
+    does. Any effect may also have `to`, `if` and `tags`. An effect's owner is the actor whose skill, status, reaction
+    or counter applies it.
     """
 
     to: Literal["self", "target", "source", "summoner", "players", "room"] = "self"
@@ -164,6 +170,10 @@ class EffectModel(Model):
     """Moves the receiver's body this far, in the direction in which the run is aimed. The dash stops at a wall, or at
     the point or target that it is aimed at. It ends if the run is interrupted.
     """
+    blink: Formula | None = None
+    """Moves the receiver's body this far at once, in the direction in which the run is aimed, and through any walls.
+    The body lands at the farthest point on the way that has room for it, and not beyond the aimed point or target.
+    """
     push: Formula | None = None
     """Knocks the receiver's body this far away from where the effect comes from. Walls stop it."""
     pull: Formula | None = None
@@ -181,9 +191,17 @@ class EffectModel(Model):
     launch: Annotated[Name, declared("projectile")] | None = None
     """The projectile to fire, which is a name from the top-level `projectiles`."""
     turn: Formula = 0
-    """The number of degrees to add to the aim of a `launch`, anticlockwise."""
+    """The number of degrees to add to the aim of a `launch`, anticlockwise. It is evaluated for each projectile."""
+    count: Annotated[_FanSize, WrapValidator(number_or_formula, json_schema_input_type=_FanSize | str)] = 1
+    """How many projectiles a `launch` fires, in a fan that is centred on the aim. An expression is rounded down."""
+    spread: Annotated[_Spread, WrapValidator(number_or_formula, json_schema_input_type=_Spread | str)] | None = None
+    """The degrees from the first projectile of a fan to the last. With 360, they form an even ring. The default is 10
+    degrees between neighbours.
+    """
     area: Annotated[Name, declared("area")] | None = None
     """The area to make, which is a name from the top-level `areas`."""
+    drop: Annotated[Name, declared("pickup")] | None = None
+    """The pickup to leave where the receiver is, or at the aimed point. It is a name from the top-level `pickups`."""
     emit: Name | None = None
     """Sends a `custom` event with this name. The event also holds the `source`, the `skill` and the effect's `data`."""
     data: dict[Name, Annotated[Formula, WrapValidator(_suggesting_text)]] = {}
@@ -224,8 +242,9 @@ class EffectModel(Model):
         ]
         | None
     ) = None
-    """What to remove from the whole room: `projectiles`, `areas`, `summons`, or the actors of a named kind that are in
-    no player's seat. `true` is short for the first three. No `on_end` effects are applied.
+    """What to remove from the whole room: `projectiles`, `areas`, `pickups`, `summons`, or the actors of a named kind
+    that are in no player's seat. `true` is short for the first four. No `on_end` effects are applied, and the pickups
+    that have an `at` appear afresh.
     """
     revives: bool = False
     """If true, a `stat` or `cleanse` effect also works on a dead actor. The actor lives again if its `dies_when` then
@@ -271,6 +290,8 @@ class EffectModel(Model):
                     f"{type(self).model_fields[key].alias or key!r} does not work in an effect that has {verbs[0]!r}; "
                     "remove it, or move it to an effect of its own"
                 )
+        if self.spread is not None and "count" not in self.model_fields_set:
+            raise ValueError("'spread' is the width of a fan, so it needs a 'count'; to scatter one shot, use 'turn'")
         if VERBS[verbs[0]].needs_space:
             check_has_space(info)
         for name in (name for name in self.text if name in self.data):
@@ -319,6 +340,15 @@ def _on_the_victim(effect: Any) -> Any:
     return {"to": "target", **effect} if isinstance(effect, dict) else effect
 
 
+class ChainModel(Model):
+    """How a hit jumps on from each of its victims, each time to the nearest actor that it has not hit yet."""
+
+    jumps: Annotated[_Jumps, WrapValidator(number_or_formula, json_schema_input_type=_Jumps | str)]
+    """The most jumps that are made after the first victim. An expression is rounded down."""
+    within: SizeFormula
+    """The greatest distance of one jump, from the last victim's centre to the next victim's edge."""
+
+
 class BlowKeys(Model):
     """Whom something hits, and what it does to each."""
 
@@ -335,6 +365,10 @@ class BlowKeys(Model):
     prefer: Formula = 0
     """Chooses the victims when there are more candidates than `max_victims`. Those for which this is highest come
     first. A tie goes to the nearest, and then to chance.
+    """
+    chain: ChainModel | None = None
+    """Makes the hit jump on from each victim, as in `{jumps: 2, within: 4}`. The actors that it jumps to get the same
+    `effects`, in which `self.jumps` is the number of jumps so far. They do not count towards `max_victims`.
     """
     tags: Tags = []
     """Labels from the top-level `tags`. An actor that is immune to one of them is not hit at all. The `effects` carry

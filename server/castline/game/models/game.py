@@ -30,6 +30,7 @@ from castline.game.models.fields import (
     scope_of,
     unused_stat,
 )
+from castline.game.models.match.pickups import PickupModel
 from castline.game.models.match.room import RoomModel
 from castline.game.models.scripts import Step
 from castline.game.models.sheets import SheetModel
@@ -37,6 +38,7 @@ from castline.game.models.skills import SkillModel
 from castline.game.models.space import AreaModel, ProjectileModel, SpaceModel, TeamModel
 from castline.game.models.statuses import StatusModel
 from castline.game.problems import quote
+from castline.protocol import limits
 from castline.protocol.motion import KEY_INPUTS, STICK_INPUTS
 
 
@@ -67,6 +69,7 @@ _SECTIONS = {
     "status": "statuses",
     "projectile": "projectiles",
     "area": "areas",
+    "pickup": "pickups",
     "cooldown group": "cooldown_groups",
 }
 
@@ -152,6 +155,8 @@ class GameModel(Model):
     """The projectiles, by name. The `launch` effect fires one."""
     areas: dict[Name, AreaModel] = {}
     """The areas, by name. The `area` effect makes one. An area may not have the same name as a projectile."""
+    pickups: dict[Name, PickupModel] = {}
+    """The pickups, by name. A pickup may not have the same name as a projectile or an area."""
     controllers: dict[Name, AssetModel] = {}
     """The controller assets, which are animation state machines, by name. A kind's `controllers` say which assets its
     actors play.
@@ -227,6 +232,16 @@ class GameModel(Model):
                     f"{name!r} is a projectile too, and an area cannot share its name; rename one of the two"
                 )
         return areas
+
+    @field_validator("pickups")
+    @classmethod
+    def _pickups_fit(cls, pickups: dict[str, PickupModel], info: ValidationInfo) -> dict[str, PickupModel]:
+        for name in pickups:
+            if name in scope_of(info)["projectile"] or name in scope_of(info)["area"]:
+                raise ValueError(f"{name!r} names a projectile or an area too; rename one of the two")
+        if sum(len(pickup.at) for pickup in pickups.values()) > limits.PICKUP_POINTS:
+            raise ValueError(f"the pickups are over the limit of {limits.PICKUP_POINTS:,} points in all")
+        return pickups
 
 
 # The next functions read unvalidated data. They skip whatever has the wrong type, and validation reports it.

@@ -201,12 +201,20 @@ class ProjectileModel(BlowKeys):
     """How fast the projectile turns towards its target, in degrees per second."""
     through_walls: bool = False
     """If true, walls do not stop the projectile."""
+    bounces: Annotated[int, Field(ge=0, le=limits.BOUNCES), AS_NUMBER] = 0
+    """How many times the projectile bounces off a wall before a wall stops it. Its `range` counts the whole path."""
     distance_from: Literal["impact", "launch"] = "impact"
     """Where `target.distance` is measured from in the projectile's `if`, `prefer` and `effects`: the point of `impact`,
     or the point of `launch`.
     """
     on_end: list[EffectModel] = []
     """The effects that are applied where the projectile stops: at its last victim, a wall or the end of its range."""
+
+    @model_validator(mode="after")
+    def _meets_walls_if_it_bounces(self) -> Self:
+        if self.bounces and self.through_walls:
+            raise ValueError("a projectile with 'through_walls' meets no wall, so it cannot have 'bounces'")
+        return self
 
 
 class AreaModel(HitModel):

@@ -56,6 +56,10 @@ class ReactionModel(Model):
     """Scales the amount of the damage or healing. It does not go with `hit_by`."""
     cancel: bool = False
     """If true, the reaction stops the hit, the damage or the healing altogether."""
+    reflect: bool = False
+    """If true, the reaction stops a projectile's hit and sends the projectile back as the actor's own. It goes with
+    `hit_by`, and the reaction then responds to nothing but projectiles.
+    """
     effects: list[EffectModel] = []
     """The effects that the reaction applies. In them, `target` is the other actor, and `self.amount` is the size of the
     damage or healing so far, as a positive number. For `damages` and `heals`, `self.amount` is the change that was
@@ -73,6 +77,11 @@ class ReactionModel(Model):
     def _has_one_trigger(self) -> Self:
         if sum(getattr(self, trigger) is not None for trigger in TRIGGERS) != 1:
             raise ValueError(f"a reaction takes exactly one of {', '.join(map(repr, TRIGGERS))}")
+        if self.reflect and self.hit_by is None:
+            raise ValueError(
+                "'reflect' sends a projectile back, so it needs 'hit_by'; to return damage, give the reaction an "
+                "effect with 'to: source'"
+            )
         if self.hit_by is not None and "multiply" in self.model_fields_set:
             raise ValueError(
                 "a 'hit_by' reaction has no amount to 'multiply'; to scale damage, react to 'damaged' instead, and "

@@ -56,7 +56,7 @@ class CleanseEffect(Effect):
 class ShoveEffect(Effect):
     """Moves a body by a distance over a time."""
 
-    way: str  # "dash", "push" or "pull".
+    way: str  # "dash", "blink", "push" or "pull".
     distance: Expression
     duration: Expression
     through_bodies: bool
@@ -81,10 +81,12 @@ class DrawEffect(Effect):
 
 @dataclass(slots=True, eq=False)
 class ObjectEffect(Effect):
-    """Launches the projectile, or creates the area, that has this name."""
+    """Launches the projectile, or creates the area or the pickup, that has this name."""
 
     name: str
     turn: Expression
+    count: Expression | None  # The number of projectiles in a fan, or None for a single object.
+    spread: Expression | None
 
 
 @dataclass(slots=True, eq=False)
@@ -122,7 +124,7 @@ class GrantEffect(Effect):
 
 @dataclass(slots=True, eq=False)
 class ClearEffect(Effect):
-    """Removes the room's projectiles, areas, summons or actors of some kinds."""
+    """Removes the room's projectiles, areas, pickups, summons or actors of some kinds."""
 
     names: tuple[str, ...]
 
@@ -141,6 +143,18 @@ class Blow(Effect):
     effects: Effects
     may_take: bool  # Whether any of the effects may take stacks away.
     revives: bool  # Whether any of the effects revives, in which case the blow can hit the dead.
+    chain: "Chain | None"
+
+
+@dataclass(slots=True, eq=False)
+class Chain:
+    """How a blow jumps on from its victims. The two blows differ only for a blow that hits nobody but its target."""
+
+    jumps: Expression
+    within: Expression
+    through_walls: bool
+    at_allies: Blow  # The blow that jumps from one of its owner's side.
+    at_enemies: Blow  # The blow that jumps from anyone else.
 
 
 @dataclass(slots=True, eq=False)
@@ -183,6 +197,7 @@ class Reaction:
     condition: Expression | None
     factor: Expression | None
     cancels: bool
+    reflects: bool  # Such a reaction responds only to projectiles, and always cancels.
     spends: Effects  # The effects that use up the reaction's charge. They land as soon as the blow has.
     effects: Effects  # The other effects, which wait for the next settle round.
     heals_as_bearer: bool  # Whether a heal that the effects give their own actor is credited to that actor.
@@ -234,6 +249,7 @@ class ProjectileSpec:
     homing: float
     through_walls: bool
     measures_from_launch: bool
+    bounces: int
 
 
 @dataclass(slots=True, eq=False)
@@ -247,3 +263,13 @@ class AreaSpec:
     after: int  # The ticks before the area first hits.
     duration: Expression
     every: float | None
+
+
+@dataclass(slots=True, eq=False)
+class PickupSpec(AreaSpec):
+    """A pickup that the game defines. Clients are shown a round area, whose blow says who may take it and for what."""
+
+    points: tuple[tuple[float, float], ...]
+    delay: int  # The ticks from the room's start until the pickup first appears at its points.
+    lasts: int | None
+    respawn: int | None

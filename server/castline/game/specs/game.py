@@ -12,7 +12,7 @@ from castline.game.code.callbacks import Code
 from castline.game.expressions.constants import Constants
 from castline.game.expressions.nodes import Expression
 from castline.game.specs.blends import Tree
-from castline.game.specs.effects import AreaSpec, Effects, HitEffect, ProjectileSpec, Reactions, StatusSpec
+from castline.game.specs.effects import AreaSpec, Effects, HitEffect, PickupSpec, ProjectileSpec, Reactions, StatusSpec
 from castline.game.specs.space import BodySpec, Point, SpaceSpec, Team
 from castline.protocol.clips import Clip
 
@@ -435,6 +435,8 @@ class Game:
     tags: tuple[str, ...]
     statuses: dict[str, StatusSpec]
     objects: dict[str, ProjectileSpec | AreaSpec]
+    pickups: dict[str, PickupSpec]  # These are among the `objects` too.
+    has_reflections: bool
     teams: dict[str, Team]
     space: SpaceSpec | None
     assets: dict[str, Asset]

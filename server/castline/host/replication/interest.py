@@ -18,9 +18,9 @@ from castline.protocol.clock import ticks
 from castline.protocol.events import Event
 from castline.sim.actor import Actor
 from castline.sim.life import Side, living
+from castline.sim.objects.world_object import Object
 from castline.sim.room import Room
 from castline.sim.space.grid import Cell
-from castline.sim.space.objects import Object
 from castline.sim.space.space import Space
 
 _BLOWS: Final = frozenset(("hit", "effect", "death", "revive"))

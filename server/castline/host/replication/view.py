@@ -11,7 +11,7 @@ from typing import Any
 from castline.protocol.events import REFERENCES, Event, State
 from castline.sim.actor import Actor
 from castline.sim.life import life_of, shown_id
-from castline.sim.space.objects import Object
+from castline.sim.objects.world_object import Object
 
 
 class View:

@@ -10,9 +10,9 @@ from castline.host.replication.view import View, came_into_view, last_spawns, le
 from castline.protocol.events import Event
 from castline.sim.actor import Actor
 from castline.sim.life import Side
+from castline.sim.objects.world_object import Object
 from castline.sim.room import Room
 from castline.sim.room_base import RoomBase
-from castline.sim.space.objects import Object
 
 # These are the sides of viewers who have no actor. A real side is a team's name or an actor's order, which is never
 # negative, so these cannot clash with one.

@@ -33,6 +33,18 @@ Cause = tuple[Life | None, str | None]  # Who is credited with a change, if anyo
 NOBODY: Final[Cause] = (None, None)
 
 
+class Contact:
+    """A projectile's meeting with a victim that may reflect it. The projectile waits there until its blow lands."""
+
+    __slots__ = ("uid", "rest", "has_turned", "is_reflected")
+
+    def __init__(self, uid: int, rest: float) -> None:
+        self.uid = uid
+        self.rest = rest  # The fraction of the tick for which the projectile has yet to fly.
+        self.has_turned = False  # Whether clients have yet to be told of a turn that it made on this tick.
+        self.is_reflected = False
+
+
 class Origin(World):
     """Where an effect comes from: its owner, and the skill, status, reaction or projectile that gave it."""
 
@@ -40,11 +52,13 @@ class Origin(World):
         "room", "owner", "source", "side", "skill", "giver", "held", "aim", "point", "angle", "given_values",
         "source_place", "blames_source", "acts_for_source", "heals_as_owner", "status", "status_uid", "stacks",
         "strength", "amount", "is_reaction", "unspent", "place", "tags", "is_shot", "measures_from", "is_counting",
+        "jumps", "contact",
     )  # fmt: skip
     # The only origins that are saved belong to projectiles and areas, which leave these slots at their defaults.
     DERIVED: Final = (
         "giver", "aim", "point", "angle", "given_values", "source_place", "blames_source", "acts_for_source",
         "heals_as_owner", "status", "status_uid", "unspent", "place", "tags", "is_shot", "measures_from", "is_counting",
+        "jumps", "contact",
     )  # fmt: skip
 
     def __init__(self, room: RoomBase, owner: Life, source: Life | None, skill: str | None = None) -> None:
@@ -78,6 +92,8 @@ class Origin(World):
         self.tags: tuple[str, ...] = ()
         self.is_shot = False  # Whether the effects are a projectile's own, and not those of a blast.
         self.measures_from: Point | None = None  # Where `distance` starts, if that is not the place.
+        self.jumps = 0.0  # How many jumps a chain has made to reach this victim.
+        self.contact: Contact | None = None
         self.is_counting = False  # Whether the owner is an actor that `count()` is testing for the source.
 
     def at(self, place: Stance | None, tags: tuple[str, ...]) -> Origin:
@@ -89,7 +105,7 @@ class Origin(World):
         copy.status, copy.status_uid, copy.is_reaction = self.status, self.status_uid, self.is_reaction
         copy.stacks, copy.strength, copy.amount = self.stacks, self.strength, self.amount
         copy.place, copy.tags, copy.acts_for_source = place, tags, self.acts_for_source
-        copy.side = self.maker().side
+        copy.side, copy.jumps = self.maker().side, self.jumps
         return copy
 
     def after_rebirth(self, old: Life, new: Life) -> Origin:
@@ -246,7 +262,7 @@ class Origin(World):
     def built_in(self, who: str, name: str, target: Subject | None) -> float:
         if name in self.room.game.readers:  # The game has a stat of this name, but this actor lacks it.
             return 0.0
-        if name in ("held", "amount", "stacks", "strength"):
+        if name in ("held", "amount", "stacks", "strength", "jumps"):
             return float(getattr(self, name))
         life = self._life(who, target)
         if life is not None and name in ("enemy", "ally"):

@@ -39,6 +39,7 @@ from castline.sim.combat.postponing import Postponed
 from castline.sim.combat.reactions import is_immune, lets_hit_land
 from castline.sim.dice import pick
 from castline.sim.life import life_of, shown_id
+from castline.sim.objects import projectiles
 from castline.sim.space import hits, shoves
 
 if TYPE_CHECKING:
@@ -173,10 +174,17 @@ def _give_followers(effect: RebirthEffect, own: Values, target: Actor | None, or
 
 
 def _land_blow(victim: Actor, blow: Blow, own: Values, origin: Origin) -> None:
-    if victim.is_dead and not blow.revives:  # The victim has died since the hit was tested.
-        return
+    # The victim may have died since the hit was tested.
+    lands = (blow.revives or not victim.is_dead) and _announce_hit(victim, origin)
+    if origin.contact is not None and origin.room.space is not None:
+        projectiles.resume(origin.room.space.objects, origin.contact, victim)
+    for effect in blow.effects if lands else ():
+        land(effect, own, victim, origin)
+
+
+def _announce_hit(victim: Actor, origin: Origin) -> bool:
+    """Run the victim's `hit_by` reactions, emit the `hit` event, and return whether the hit lands."""
     lands = lets_hit_land(victim, origin)
     source, skill = origin.blame(victim)
     victim.emit("hit", {"source": shown_id(source), "skill": skill, "outcome": "landed" if lands else "cancelled"})
-    for effect in blow.effects if lands else ():
-        land(effect, own, victim, origin)
+    return lands

@@ -61,11 +61,18 @@ def of_receiver(
     source, skill = cause
     is_own_blow = key[0] != "healed" and source is not None and source.order == receiver.order
     for reaction, status in _matching(receiver, key, tags):
-        if size:
+        if size and (origin.contact is not None or not reaction.reflects):
             context = _context(receiver, status, size, skill)
             context.source, context.source_place, context.blames_source = source, origin.comes_from(receiver), True
             size = _react(reaction, context, receiver, living(source), is_own_blow, responses)
+            if reaction.reflects and not size and origin.contact is not None:
+                origin.contact.is_reflected = True
     return size
+
+
+def may_reflect(actor: Actor, tags: tuple[str, ...]) -> bool:
+    """Return whether the actor has a reaction that reflects a projectile with these tags, if its condition holds."""
+    return any(reaction.reflects for reaction, _ in _matching(actor, (HIT_BY, ""), tags))
 
 
 def lets_hit_land(actor: Actor, origin: Origin) -> bool:

@@ -32,7 +32,7 @@ def _rank(postponed: Postponed) -> int:
 
 def _clear(room: RoomBase, names: tuple[str, ...]) -> None:
     if room.space is not None:
-        room.space.objects.clear("projectiles" in names, "areas" in names)
+        room.space.objects.clear(names)
     for actor in list(room.actors.values()):
         if not actor.is_seated and (actor.kind.name in names or (actor.summoner is not None and "summons" in names)):
             lifecycle.despawn(actor)

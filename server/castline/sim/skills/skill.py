@@ -29,7 +29,7 @@ _SAVED_SKILL: Final = ("instances", "step", "step_ends")
 _SAVED_REQUEST: Final = ("repeat", "stopped", "waiting", "age", "closes", "point")
 _SAVED_RUN: Final = (
     "repeat", "stopped", "began", "phase", "started", "ends", "script", "lengths", "speed", "is_held", "held", "pulses",
-    "point", "angle", "struck", "has_lost_target",
+    "point", "angle", "struck", "jumps", "has_lost_target",
 )  # fmt: skip
 
 
@@ -59,7 +59,7 @@ class Run:
 
     __slots__ = (
         "state", "aimed_at", "repeat", "stopped", "began", "lengths", "phase", "started", "ends", "script", "speed",
-        "is_held", "held", "pulses", "point", "angle", "struck", "has_lost_target",
+        "is_held", "held", "pulses", "point", "angle", "struck", "jumps", "has_lost_target",
     )  # fmt: skip
 
     def __init__(self, state: StateSpec, request: Request, began: int) -> None:
@@ -82,6 +82,7 @@ class Run:
         self.angle: float | None = None  # The direction of aim, if that is fixed and does not follow the body's facing.
         # The spawn orders of the actors that the run has hit. It is None until the first hit test.
         self.struck: list[int] | None = None
+        self.jumps = 0  # How many of `struck` a chain has jumped to. They do not count towards `max_victims`.
 
     @property
     def target(self) -> Actor | None:

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Final
 from castline.game.geometry.angles import as_facing, heading
 from castline.game.geometry.cover import is_in_the_open
 from castline.game.geometry.distances import gap_to_circle
+from castline.game.geometry.landing import blink_landing
 from castline.game.specs.space import BodySpec, Point
 from castline.protocol import limits
 from castline.protocol.motion import KEY_INPUTS, STICK_INPUTS, shown_position, step, walk
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
 Leg = tuple[int, float, float, float, float]
 
 _SAVED: Final = ("x", "y", "vx", "vy", "facing", "aim_angle", "aim_point", "lag", "home", "trail")
-_SAVED_SHOVE: Final = ("vx", "vy", "ticks", "skill", "through_bodies")
+_SAVED_SHOVE: Final = ("vx", "vy", "ticks", "skill", "through_bodies", "is_blink")
 
 
 @dataclass(slots=True, eq=False)
@@ -41,6 +42,7 @@ class Shove:
     # For a dash, the skill that gave it, or "" if no skill did. Interrupting that skill ends the dash.
     skill: str | None
     through_bodies: bool = False
+    is_blink: bool = False  # A blink lasts for one tick, on which the body jumps by that tick's move.
 
 
 class Body(Occupant):
@@ -178,6 +180,12 @@ class Body(Occupant):
             space.grid.update(self)
         if vx != self.vx or vy != self.vy:
             self._begin_leg(x, y, vx, vy)
+
+    def blink(self, shove: Shove) -> None:
+        """Carry out a blink. The body then stands still for this tick's move."""
+        dx, dy = shove.vx / self.space.tick_rate, shove.vy / self.space.tick_rate
+        self.teleport(blink_landing(self.space.walls, self.x, self.y, dx, dy, self.radius), None)
+        self.shove = Shove(0.0, 0.0, 1, None)
 
     def _walking_speed(self) -> float:
         actor, spec = self.actor, self.spec

@@ -1,4 +1,4 @@
-"""Finds the actors that a shape hits, and queues a `Blow` for each. The blows land in the next settle."""
+"""Finds the actors that a shape or a chain hits, and queues a `Blow` for each, to land in the next settle."""
 
 from __future__ import annotations
 
@@ -6,19 +6,21 @@ from collections.abc import Collection
 from typing import TYPE_CHECKING, Final
 
 from castline.game.expressions.nodes import Values
-from castline.game.geometry.angles import direction
-from castline.game.specs.effects import Blow, HitEffect, Shape
+from castline.game.expressions.rounding import floor, is_below
+from castline.game.geometry.angles import direction, heading
+from castline.game.specs.effects import Blow, Chain, HitEffect, Shape
 from castline.game.specs.shapes import sized, sizes_of
 from castline.protocol import limits
 from castline.sim.bounds import clamp
 from castline.sim.combat.effect_context import Origin
 from castline.sim.combat.reactions import is_immune
 from castline.sim.dice import lot
-from castline.sim.life import Stance
+from castline.sim.life import Stance, shown_id
 from castline.sim.space.shapes import contact_depth, gets_past_walls
 
 if TYPE_CHECKING:
     from castline.sim.actor import Actor
+    from castline.sim.skills.skill import Run
     from castline.sim.space.body import Body
     from castline.sim.space.space import Space
 
@@ -29,12 +31,12 @@ _TIE_DIGITS: Final = 9  # Distances and preferences that agree to this many deci
 
 
 def strike(
-    hit: HitEffect, own: Values, target: Actor | None, origin: Origin, on: Actor | None, struck: list[int] | None = None
+    hit: HitEffect, own: Values, target: Actor | None, origin: Origin, on: Actor | None, run: Run | None = None
 ) -> None:
     """Test a hit and queue its blow for each victim.
 
-    The shape is centred on the actor `on`, if one is given. Actors whose spawn orders are in `struck` are skipped and
-    new victims are added to it, so that a swing hits each actor once.
+    The shape is centred on the actor `on`, if one is given. A `run` keeps the spawn orders of its victims, so that a
+    swing hits each actor once.
     """
     space, stance = origin.room.space, centre(origin, target, on)
     if space is None or stance is None:
@@ -48,12 +50,17 @@ def strike(
             stance[2] + clamp(hit.shape.turn.evaluate(own, target, origin), -limits.WORLD, limits.WORLD),
         )
     shape = hit.shape if hit.shape.sizing is None else sized(hit.shape, sizes_of(hit.shape, own, target, origin))
-    if touches := touched(space, shape, stance, attacker, struck or ()):
+    struck = [] if run is None or run.struck is None else run.struck
+    if touches := touched(space, shape, stance, attacker, struck):
         placed = origin.at(stance, hit.blow.tags)
-        for victim in chosen(hit.blow, touches, own, target, placed, len(struck or ())):
+        victims = chosen(hit.blow, touches, own, target, placed, len(struck) - (0 if run is None else run.jumps))
+        for victim in victims:
             origin.room.queue.append((hit.blow, own.copy(), victim.life, placed))
-            if struck is not None:
-                struck.append(victim.order)
+            struck.append(victim.order)
+        if hit.blow.chain is not None:
+            jumps = run_chains(hit.blow, victims, struck, own, target, placed)
+            if run is not None:
+                run.jumps += jumps
 
 
 def centre(origin: Origin, target: Actor | None, on: Actor | None) -> Stance | None:
@@ -112,6 +119,60 @@ def chosen(
             )
         )
     return [actor for _, actor in allowed[:places]]
+
+
+def in_fair_order(actors: list[Actor], distances: dict[int, float], origin: Origin) -> list[Actor]:
+    """Sort actors by their distances, which are keyed by spawn order, and settle a tie by lot."""
+    return sorted(actors, key=lambda actor: (distances[actor.order], lot(origin.room, origin.owner, actor.life)))
+
+
+def run_chains(
+    blow: Blow, victims: list[Actor], struck: list[int], own: Values, target: Actor | None, origin: Origin
+) -> int:
+    """Queue a blow for each actor that the chains from these victims reach, and return the number of those actors.
+
+    No chain reaches an actor whose spawn order is in `struck`, and each actor that is reached is added to that list.
+    Several chains take turns, one jump at a time.
+    """
+    chain, here, before = blow.chain, origin.position(), len(struck)
+    if chain is None or here is None or not victims:
+        return 0
+    jumps = int(floor(clamp(chain.jumps.evaluate(own, target, origin), 0, limits.CHAIN_JUMPS)))
+    within = clamp(chain.within.evaluate(own, target, origin), 0, limits.WORLD)
+    gaps = {victim.order: victim.body.gap(here[0], here[1]) for victim in victims if victim.body is not None}
+    tips, spared = in_fair_order(victims, gaps, origin), set(struck)
+    for number in range(1, jumps + 1):
+        reached: list[Actor] = []
+        for tip in tips:
+            if tip.body is not None and (victim := _jump(chain, tip.body, within, number, spared, own, origin)):
+                reached.append(victim)
+                spared.add(victim.order)
+                struck.append(victim.order)
+        tips = reached
+    return len(struck) - before
+
+
+def _jump(
+    chain: Chain, start: Body, within: float, number: int, spared: set[int], own: Values, origin: Origin
+) -> Actor | None:
+    """Make one jump from a body, and return its victim if it finds one."""
+    x, y, room = start.x, start.y, origin.room
+    touches: list[Touch] = []
+    for body in start.space.grid.around(x, y, within):
+        gap, order = body.gap(x, y), body.actor.order
+        if order not in spared and not is_below(within, gap) and (chain.through_walls or body.has_line_to(x, y)):
+            touches.append((gap, order, body))
+    blow = chain.at_allies if start.actor.side == origin.side else chain.at_enemies
+    placed = origin.at((x, y, 0.0), blow.tags)
+    placed.jumps = float(number)
+    for victim in chosen(blow, touches, own, None, placed, 0):
+        assert victim.body is not None
+        placed.place = x, y, heading(victim.body.x - x, victim.body.y - y)
+        room.queue.append((blow, own.copy(), victim.life, placed))
+        source, skill = placed.blame(victim)
+        start.actor.emit("chain", {"target": victim.id, "source": shown_id(source), "skill": skill})
+        return victim
+    return None
 
 
 def is_tangible(actor: Actor, even_if_dead: bool = False) -> bool:

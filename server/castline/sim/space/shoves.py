@@ -1,4 +1,4 @@
-"""Works out dashes, pushes and pulls, which move a body at a fixed velocity for a time."""
+"""Works out dashes, pushes and pulls, which move a body at a fixed velocity for a time, and blinks."""
 
 from __future__ import annotations
 
@@ -42,7 +42,7 @@ class Shoving(Outcome):
 
 
 def work_out(effect: ShoveEffect, actor: Actor, own: Values, target: Actor | None, origin: Origin) -> Shoving | None:
-    body, stance, is_dash = actor.body, origin.stance(target), effect.way == "dash"
+    body, stance, is_dash = actor.body, origin.stance(target), effect.way in ("dash", "blink")
     if body is None or stance is None or (is_dash and actor.is_dead):
         return None
     distance = clamp(effect.distance.evaluate(own, target, origin), -limits.WORLD, limits.WORLD)
@@ -64,7 +64,7 @@ def work_out(effect: ShoveEffect, actor: Actor, own: Values, target: Actor | Non
     length = max(1, ticks(clamp(effect.duration.evaluate(own, target, origin), 0, limits.SECONDS), tick_rate))
     speed = distance * tick_rate / length
     dashes_for = (origin.skill or "") if is_dash else None
-    shove = Shove(cut(ux * speed), cut(uy * speed), length, dashes_for, effect.through_bodies)
+    shove = Shove(cut(ux * speed), cut(uy * speed), length, dashes_for, effect.through_bodies, effect.way == "blink")
     return Shoving(body, abs(distance), shove)
 
 
@@ -74,13 +74,14 @@ def strongest(shovings: list[Shoving]) -> Shoving:
     tied = [shoving.shove for shoving in shovings if rounding.is_near(shoving.distance, longest)]
     quickest = min(shove.ticks for shove in tied)
     tied = [shove for shove in tied if shove.ticks == quickest]
+    tied = [shove for shove in tied if shove.is_blink] or tied
     if len(tied) == 1:
         return Shoving(shovings[0].body, longest, tied[0])
     vx = vy = 0.0
     for x, y in sorted((shove.vx, shove.vy) for shove in tied):
         vx, vy = vx + x, vy + y
     through_bodies = all(shove.through_bodies for shove in tied)
-    average = Shove(cut(vx / len(tied)), cut(vy / len(tied)), quickest, None, through_bodies)
+    average = Shove(cut(vx / len(tied)), cut(vy / len(tied)), quickest, None, through_bodies, tied[0].is_blink)
     return Shoving(shovings[0].body, longest, average)
 
 

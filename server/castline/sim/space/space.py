@@ -10,6 +10,7 @@ from castline.game.specs.game import BLOCKERS
 from castline.game.specs.space import Point, SpaceSpec
 from castline.sim.bounds import clamp
 from castline.sim.life import Life
+from castline.sim.objects.objects import Objects
 from castline.sim.skills.blockers import out_of_reach, range_of
 from castline.sim.skills.runs import origin_of
 from castline.sim.skills.skill import ACTIVE, Run
@@ -18,7 +19,6 @@ from castline.sim.space import hits
 from castline.sim.space.body import Body
 from castline.sim.space.crowds import Crowds
 from castline.sim.space.grid import Grid
-from castline.sim.space.objects import Objects
 
 if TYPE_CHECKING:
     from castline.sim.actor import Actor
@@ -61,7 +61,7 @@ class Space:
 
     @property
     def is_busy(self) -> bool:
-        return bool(self.to_update or self.swings or self.tethers or self.objects.live)
+        return bool(self.to_update or self.swings or self.tethers or self.objects.is_busy)
 
     def remove(self, actor: Actor) -> None:
         if actor.body is not None:
@@ -96,7 +96,7 @@ class Space:
             self.break_tethers()
         if self.swings:
             self._test_hits()
-        if self.objects.live:
+        if self.objects.live or self.objects.pickups is not None:
             self.objects.advance()
 
     def break_tethers(self) -> None:
@@ -135,6 +135,9 @@ class Space:
         bodies = [self.to_update[order] for order in sorted(self.to_update)]
         for body in bodies:
             body.plan_walk()
+        for body in bodies:
+            if body.shove is not None and body.shove.is_blink:
+                body.blink(body.shove)
         if self.solids is not None:
             bodies = self.solids.move(bodies)
         else:
@@ -173,7 +176,7 @@ class Space:
             # An active phase that lasts no time still gets one hit test.
             if actor is not None and run.state.hit is not None and (run.phase == ACTIVE or run.struck is None):
                 run.struck = run.struck or []
-                hits.strike(run.state.hit, actor.values, run.target, origin_of(actor, run), None, run.struck)
+                hits.strike(run.state.hit, actor.values, run.target, origin_of(actor, run), None, run)
         self.swings = [swing for swing in self.swings if swing[1].phase == ACTIVE]
 
 

@@ -9,7 +9,7 @@ from castline.game.geometry.angles import direction, heading
 from castline.game.geometry.distances import AIM_ERROR, EDGE, rounded
 from castline.game.geometry.walls import LINE_RADIUS, Walls
 from castline.game.specs.effects import ProjectileSpec, Shape
-from castline.protocol.motion import circle_contact, cut, first_contact
+from castline.protocol.motion import Wall, circle_contact, cut, first_contact
 from castline.sim.space.shapes import gets_past_walls
 
 if TYPE_CHECKING:
@@ -24,46 +24,58 @@ _GRAZING: Final = 1e-8
 
 
 class Flight:
-    """One projectile's move on one tick, from (x, y) by (dx, dy). `age` is the number of its earlier moves."""
+    """One projectile's move on one tick, from (x, y) by (dx, dy). `age` is the number of its earlier moves.
 
-    __slots__ = ("spec", "speed", "x", "y", "dx", "dy", "age", "tick_rate", "_lost_x", "_lost_y")
+    The move takes up the last `part` of the tick, which is all of the tick unless the projectile has just bounced.
+    """
+
+    __slots__ = ("spec", "speed", "x", "y", "dx", "dy", "age", "tick_rate", "part", "_lost_x", "_lost_y")
 
     def __init__(
-        self, spec: ProjectileSpec, speed: float, x: float, y: float, facing: float, age: int, tick_rate: int
+        self,
+        spec: ProjectileSpec,
+        speed: float,
+        x: float,
+        y: float,
+        facing: float,
+        age: int,
+        tick_rate: int,
+        part: float,
     ) -> None:
         ux, uy = direction(facing)
         self.spec, self.speed, self.x, self.y, self.age, self.tick_rate = spec, speed, x, y, age, tick_rate
-        self.dx, self.dy = cut(ux * speed) / tick_rate, cut(uy * speed) / tick_rate
+        dx, dy = cut(ux * speed) / tick_rate, cut(uy * speed) / tick_rate
+        self.dx, self.dy, self.part = dx * part, dy * part, part
         # A velocity is rounded down on each axis, so a diagonal shot falls short by this much on every tick.
-        self._lost_x, self._lost_y = ux * speed / tick_rate - self.dx, uy * speed / tick_rate - self.dy
+        self._lost_x, self._lost_y = ux * speed / tick_rate - dx, uy * speed / tick_rate - dy
 
     def reach(self) -> float:
         """Return how far from this move the edge of a standing body can be, and still be hit."""
         return self.spec.radius + (abs(self._lost_x) + abs(self._lost_y)) * (self.age + 1)
 
-    def clearance(self, walls: Walls) -> float:
-        """Return the fraction of the move that the walls allow.
+    def clearance(self, walls: Walls) -> tuple[float, Wall | None]:
+        """Return the fraction of the move that the walls allow, and the wall that is met there.
 
         A wall stops the projectile's edge. A wall that the projectile already touches stops only its centre, so that
         someone who stands against a wall can shoot along it.
         """
         x, y, dx, dy, radius = self.x, self.y, self.dx, self.dy, self.spec.radius
         if self.spec.through_walls or not (near := walls.between(x, y, x + dx, y + dy, radius + _TOUCHING)):
-            return 1.0
-        free = first_contact(near, x, y, dx, dy, LINE_RADIUS)[0]
+            return 1.0, None
+        free, met = first_contact(near, x, y, dx, dy, LINE_RADIUS)
         if radius <= LINE_RADIUS:
-            return free
+            return free, met
         # After the launch, only an overlap counts. A move that ended just at a wall must still stop there.
-        touching = radius - 2 * _GRAZING if self.age else radius + _TOUCHING
+        touching = radius - 2 * _GRAZING if self.age or self.part < 1 else radius + _TOUCHING
         brushed = [wall for wall in near if wall.gap(x, y) < touching]
         ahead = [(wall.contact(x, y, dx, dy, radius - _GRAZING), index) for index, wall in enumerate(near)]
         for share, index in sorted(ahead):
             if share >= free:
                 break
             if not walls.continues(near[index], brushed, x + dx * share, y + dy * share):
-                return share
+                return share, near[index]
             brushed.append(near[index])
-        return free
+        return free, met
 
     def contact(self, body: Body, share: float, walls: Walls) -> float:
         """Return the fraction of the move at which the projectile hits a body, or infinity for a miss.
@@ -71,7 +83,7 @@ class Flight:
         The projectile makes only `share` of the move. The test uses its motion relative to the body's, so that fast
         things cannot pass through each other.
         """
-        moved_x, moved_y = body.vx / self.tick_rate, body.vy / self.tick_rate
+        moved_x, moved_y = body.vx / self.tick_rate * self.part, body.vy / self.tick_rate * self.part
         x, y, dx, dy = self.x - body.x + moved_x, self.y - body.y + moved_y, self.dx - moved_x, self.dy - moved_y
         reach = self.spec.radius + body.radius
         if not self._comes_within(reach, x, y, dx, dy, share):

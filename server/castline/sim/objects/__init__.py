@@ -1,0 +1,1 @@
+"""Projectiles, areas and pickups, which are in the arena without being actors."""
