@@ -16,9 +16,9 @@ namespace Castline.Tests
         /// <summary>
         /// Checks that two values are equal once converted by <see cref="Plain"/>. Numbers within 0.001 count as equal.
         /// </summary>
-        public static void Same(object? found, object? wanted)
+        public static void Same(object? found, object? wanted, string what = "")
         {
-            var differences = Differences(Plain.Of(found), Plain.Of(wanted), "").ToList();
+            var differences = Differences(Plain.Of(found), Plain.Of(wanted), what).ToList();
             True(differences.Count == 0, string.Join("; ", differences.Take(5)));
         }
 

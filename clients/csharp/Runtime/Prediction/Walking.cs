@@ -68,6 +68,6 @@ namespace Castline
         }
 
         /// <summary>Rounds a velocity towards zero to a thousandth, as the server does.</summary>
-        private static double Truncate(double velocity) => Math.Truncate(velocity * 1000 * (1 + 1e-12)) / 1000;
+        public static double Truncate(double velocity) => Math.Truncate(velocity * 1000 * (1 + 1e-12)) / 1000;
     }
 }
