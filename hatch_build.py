@@ -18,6 +18,7 @@ COMPILED: Final = {
     "protocol/generated": "fields packers",
     "game/expressions": "nodes rounding",
     "game/geometry": "*",
+    "game/paths": "*",
     "game/specs": "*",
     "sim": "*",
     "sim/*": "*",

@@ -58,6 +58,7 @@ WALLS: Final = 4096  # The straight segments of all walls. Every welcome message
 ZONES: Final = 1024  # The zones of one game. Every welcome message lists them.
 ZONE_CORNERS: Final = 256  # The corners of one polygon. A body that moves near it is tested against each side.
 FREE_PLACE_TRIES: Final = 8192  # The points that are tried for one solid body that has turned up inside another.
+PATH_STEPS: Final = 100_000  # The portals that one search for a path may cross. The largest maps need about 40,000.
 OBJECTS: Final = 4096  # The projectiles and areas in one room.
 PICKUP_POINTS: Final = 1024  # The points of all pickups. Each pickup looks for bodies on every tick on which one moves.
 FAN: Final = 360  # The projectiles that one `launch` fires.
