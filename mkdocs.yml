@@ -49,6 +49,7 @@ nav:
           - guides/statuses.md
           - guides/combat.md
           - guides/space.md
+          - guides/paths.md
           - guides/hits.md
           - guides/animation.md
           - guides/importing.md

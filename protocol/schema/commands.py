@@ -393,6 +393,13 @@ COMMANDS = [
         ],
     ),
     Command(
+        "go_to",
+        "Has the actor walk to a point, round any walls. Pressing a walking key or moving the stick ends the walk.",
+        [ON_ACTOR],
+        [Field("at", Nullable(POINT), "The point to walk to, or null to stop.")],
+        see="../guides/paths.md#send-a-player-to-a-point",
+    ),
+    Command(
         "place",
         "Moves the actor's body at once.",
         [ON_ACTOR],
@@ -404,4 +411,4 @@ COMMANDS = [
 ]
 
 # The commands that a player may send over the socket, each for the player's own actor.
-FROM_PLAYERS = ("input", "use", "stop", "target", "aim", "message", "rename", "ready", "choose")
+FROM_PLAYERS = ("input", "use", "stop", "target", "aim", "go_to", "message", "rename", "ready", "choose")

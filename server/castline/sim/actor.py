@@ -274,6 +274,8 @@ class Actor(Subject):
         self.sources.reset()
 
     def release_inputs(self) -> None:
+        if self.body is not None:
+            self.body.space.paths.cancel(self)
         self.actions.release()
         self.activators.orders += [Order(skill, None) for skill in self.skills.skills]
 

@@ -42,7 +42,7 @@ from castline.sim.state.changes import report
 
 _SPAWN_ORDER: Final = attrgetter("order")
 # These commands only leave something for a later stage, so a room that was settled before one is still settled.
-_DEFERRED_COMMANDS: Final = ("input", "use", "stop", "aim")
+_DEFERRED_COMMANDS: Final = ("input", "use", "stop", "aim", "go_to")
 
 
 class Room(RoomBase):
@@ -159,6 +159,8 @@ class Room(RoomBase):
             if actor.skills.line:
                 actor.skills.serve()
         looks.reveal()
+        if self.space is not None and self.space.paths.sent:
+            self.space.paths.steer()
         if self.game.has_bots:
             for actor in self._turns():
                 if actor.bot is not None and actor.bot.due <= tick:

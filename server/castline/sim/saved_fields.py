@@ -5,7 +5,7 @@ from typing import Any, Final
 Saved = dict[str, Any]
 
 # A snapshot is encoded, so these tuples come back from it as lists.
-_TUPLES: Final = ("point", "aim_point", "home", "launch")
+_TUPLES: Final = ("point", "aim_point", "home", "post", "launch")
 
 
 def save_fields(part: object, attributes: tuple[str, ...]) -> Saved:

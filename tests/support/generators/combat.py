@@ -25,6 +25,7 @@ def _spatial_command(dice, reach):
             {"do": "aim", "at": _point(dice, reach), "seen": dice.choice([0, None, 1e6])},
             {"do": "aim", "angle": dice.uniform(-400, 400)},
             {"do": "aim"},
+            {"do": "go_to", "at": dice.choice([None, *[_point(dice, reach)] * 4])},
             {"do": "place", "at": _point(dice, reach)},
         ]
     )
@@ -242,8 +243,10 @@ class RandomCombat(RandomGame):
     def _rule(self):
         dice = self.dice
         moves = [{"approach": self._size(1)}, {"retreat": self._size(3)}, {"go_to": _point(dice, 4)}]
+        moves += [{"go_to": "home"}, {"approach": 0.5, "leash": 3}]
+        moves += [{"patrol": [_point(dice, 4) for _ in range(3)], "wait": dice.choice([0, 0.2])}]
         rule = super()._rule() | dice.maybe(target=lambda: dice.choice(["enemy", "ally"]), within=lambda: 4)
-        return rule if dice.flag() else rule | {"skill": None} | dice.choice(moves)
+        return rule if dice.flag() else rule | {"skill": None, "pathfinding": dice.random() < 0.8} | dice.choice(moves)
 
     def _kind(self):
         dice, kind = self.dice, super()._kind()

@@ -265,6 +265,10 @@ class Room:
         await self.input("move_x", x)
         return await self.input("move_y", y)
 
+    async def go_to(self, at: Iterable[float] | None) -> int:
+        """Walk to a point, round any walls, or stop with None. Moving the stick also ends the walk."""
+        return await self._connection.command({"type": "go_to", "at": None if at is None else list(at)})
+
     async def aim(self, at: Iterable[float] | None = None, *, angle: float | None = None) -> int:
         """Aim at a point, or along an angle in degrees. With neither, the body faces the way that it walks."""
         return await self._command_with_seen({"type": "aim", "at": None if at is None else list(at), "angle": angle})

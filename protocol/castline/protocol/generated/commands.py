@@ -451,6 +451,15 @@ class Aim(Timed):
 
 
 @with_config(STRICT)
+class GoTo(OnActor):
+    """Has the actor walk to a point, round any walls. Pressing a walking key or moving the stick ends the walk."""
+
+    do: Literal["go_to"]
+    # The point to walk to, or null to stop.
+    at: Point | None
+
+
+@with_config(STRICT)
 class Place(OnActor):
     """Moves the actor's body at once."""
 
@@ -498,6 +507,7 @@ AnyCommand = (
     | End
     | Close
     | Aim
+    | GoTo
     | Place
 )
 
@@ -538,6 +548,7 @@ COMMAND_FIELDS: Final[dict[str, tuple[str, ...]]] = {
     "end": ("do", "outcome", "data", "private"),
     "close": ("do",),
     "aim": ("actor", "seen", "do", "at", "angle"),
+    "go_to": ("actor", "do", "at"),
     "place": ("actor", "do", "at", "facing"),
 }
 # The commands that a player may send over the socket, and the fields that the player may give each.
@@ -547,6 +558,7 @@ PLAYER_COMMANDS: Final[dict[str, tuple[str, ...]]] = {
     "stop": ("seen", "skill"),
     "target": ("target",),
     "aim": ("seen", "at", "angle"),
+    "go_to": ("at",),
     "message": ("name", "data"),
     "rename": ("name",),
     "ready": ("ready",),

@@ -83,6 +83,7 @@ def compile_space(
         low=(left, bottom),
         high=(right, top),
         walls=Walls(lines, cell),
+        pathfinders={},
         cell=cell,
         widest=max(body.radius for body in bodies) + EDGE,
         max_rewind=ticks(written.max_rewind, game.tick_rate),

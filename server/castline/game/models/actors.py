@@ -1,8 +1,8 @@
 """The models for a kind of actor and its parts: actions, activators, counters, controllers and bot rules."""
 
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import Field, ValidationInfo, model_validator
+from pydantic import Field, ValidationInfo, ValidatorFunctionWrapHandler, WrapValidator, model_validator
 
 from castline.game.models.client_data import ClientData
 from castline.game.models.effects import EffectModel
@@ -37,10 +37,22 @@ from castline.game.models.scripts import Step
 from castline.game.models.space import BodyModel
 from castline.game.models.stats import NO_CHAINS, Stat
 from castline.game.models.statuses import ReactionModel
+from castline.game.problems import quote
+from castline.protocol import limits
 
 CURRENT = "current"
 SELF = "self"
-_MOVES = ("approach", "retreat", "go_to")
+_MOVES = ("approach", "retreat", "go_to", "patrol")
+
+
+def _point_or_home(value: Any, read_point: ValidatorFunctionWrapHandler) -> Any:
+    if isinstance(value, str) and value != "home":
+        raise ValueError(f"should be a point, such as [3, 4], or 'home', not {quote(value)}")
+    return value if value == "home" else read_point(value)
+
+
+# This is typed as a point, but may hold the text `home`.
+_PointOrHome = Annotated[Point, WrapValidator(_point_or_home, json_schema_input_type=Point | Literal["home"])]
 
 
 class CounterModel(Model):
@@ -122,11 +134,13 @@ class FateModel(Model):
 
 
 class RuleModel(Model):
-    """One thing that a bot may do: use a skill, or move. A rule has exactly one of `skill`, `approach`, `retreat` and
-    `go_to`.
+    """One thing that a bot may do: use a skill, or move. A rule has exactly one of `skill`, `approach`, `retreat`,
+    `go_to` and `patrol`.
 
     Among the rules that are due and possible, the bot takes the first move, and draws one skill at random by weight.
     """
+
+    FORMAT_2_DEFAULTS: ClassVar[dict[str, object]] = {"pathfinding": True}
 
     skill: SkillName | None = None
     """The skill to use. The bot presses the skill's key, or uses the skill directly if it has no key."""
@@ -134,8 +148,18 @@ class RuleModel(Model):
     """The bot walks towards its target until it is within this distance."""
     retreat: LengthFormula | None = None
     """The bot walks away from its target until it is this far off."""
-    go_to: Point | None = None
-    """The bot walks straight to this point."""
+    go_to: _PointOrHome | None = None
+    """The bot walks to this point. With `home`, it walks to where it spawned."""
+    patrol: Annotated[list[Point], Field(min_length=2, max_length=limits.PATROL_POINTS)] | None = None
+    """The bot walks to each of these points in turn, and from the last to the first again."""
+    wait: Seconds = 0
+    """How long a `patrol` stands at each point."""
+    pathfinding: bool = False
+    """Whether the bot finds its way round walls. If false, it walks straight and slides along what it meets."""
+    leash: Length | None = None
+    """The bot picks only targets within this distance of its post: where it spawned, or where it left a `patrol` or a
+    `go_to`. When an `approach` has no such target left, the bot gives up and walks back to its post.
+    """
     target: Annotated[Name, declared("kind", CURRENT, SELF, ANY, "enemy", "ally", "summoner")] = CURRENT
     """Whom the bot may pick as the rule's target: the name of a kind, `any` other actor, an `enemy`, an `ally`, `self`,
     its `summoner`, or its `current` target. A candidate must be in sight.
@@ -161,9 +185,14 @@ class RuleModel(Model):
     def _has_one_skill_or_move(self, info: ValidationInfo) -> Self:
         if sum(getattr(self, key) is not None for key in ("skill", *_MOVES)) != 1:
             raise ValueError(
-                "a bot's rule takes exactly one of 'skill', 'approach', 'retreat' and 'go_to'; write a rule for each"
+                "a bot's rule takes exactly one of 'skill', 'approach', 'retreat', 'go_to' and 'patrol'; "
+                "write a rule for each"
             )
-        if self.skill is None or self.within is not None:
+        if self.wait and self.patrol is None:
+            raise ValueError("'wait' is the time that a 'patrol' stands at each point, and this rule has no 'patrol'")
+        if self.leash is not None and (self.go_to is not None or self.patrol is not None):
+            raise ValueError("'leash' limits a rule's targets, and this rule has none; put it on the 'approach' rule")
+        if self.skill is None or self.within is not None or self.leash is not None:
             check_has_space(info)
         return self
 

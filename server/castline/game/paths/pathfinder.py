@@ -17,7 +17,8 @@ from castline.protocol.motion import Wall
 _SLACK: Final = 5e-5
 # Goals within one square of this many radii share a search, so a target that moves needs a new one only now and then.
 _RADII_PER_SHARED_SEARCH: Final = 8
-_KEPT_SEARCHES: Final = 256
+_KEPT_SEARCHES: Final = 1024
+_KEPT_STEPS_PER_CELL: Final = 32  # A search of a whole mesh takes one or two steps for each cell.
 
 
 class _Region:
@@ -83,9 +84,12 @@ class Pathfinder:
         return [(start.x, start.y), *points] if start.away > 0 else points
 
     def escape(self, x: float, y: float, from_x: float, from_y: float, reach: float) -> Point | None:
-        """Return the point at `reach` from a threat that is the shortest walk away, or else the farthest there is."""
-        start = self._entrance(x, y)
-        if start is None:
+        """Return the point at `reach` from a threat that is the shortest walk away, or else the farthest there is.
+
+        Return None if the body can walk straight away from the threat.
+        """
+        straight = _straight_away(x, y, from_x, from_y, reach)
+        if self.is_clear(x, y, *straight) or (start := self._entrance(x, y)) is None:
             return None
         search, cell = Search(start, None), start.cell
         way: Way | None = None
@@ -100,7 +104,7 @@ class Pathfinder:
                 if least == inf and (away := distance(from_x, from_y, corner.x, corner.y)) > farthest:
                     best, farthest = (corner.x, corner.y), away
             way = search.advance(least)
-            if way is None:
+            if way is None or search.size > limits.RETREAT_STEPS:
                 return best
             cell = way.portal.cell
 
@@ -135,7 +139,7 @@ class Pathfinder:
         way = search.way_to(start)
         self._kept_steps += search.size
         searches[key] = search
-        while len(searches) > _KEPT_SEARCHES or self._kept_steps > limits.PATH_STEPS:
+        while len(searches) > _KEPT_SEARCHES or self._kept_steps > _KEPT_STEPS_PER_CELL * self._mesh.cells_made:
             self._kept_steps -= searches.pop(next(iter(searches))).size
         return way
 
@@ -168,11 +172,16 @@ def _changing(walls: Walls) -> list[Wall]:
     return [] if walls.base is None else [wall for line in walls.lines for wall in line]
 
 
+def _straight_away(x: float, y: float, from_x: float, from_y: float, reach: float) -> Point:
+    """Return where a walk from (x, y) straight away from a threat is at `reach` from the threat."""
+    away = distance(from_x, from_y, x, y)
+    return (from_x + (x - from_x) * reach / away, from_y + (y - from_y) * reach / away) if away else (x + reach, y)
+
+
 def _points_at(cell: Cell, x: float, y: float, reach: float, from_x: float, from_y: float) -> list[Point]:
     """Return the points of a cell, at `reach` from (x, y), that may be the nearest such point to (from_x, from_y)."""
     points: list[Point] = []
-    away = distance(x, y, from_x, from_y)
-    straight = (x + (from_x - x) * reach / away, y + (from_y - y) * reach / away) if away else (x + reach, y)
+    straight = _straight_away(from_x, from_y, x, y, reach)
     if cell.holds(*straight):
         points.append(straight)
     corner = cell.corners[-1]

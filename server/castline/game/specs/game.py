@@ -300,12 +300,16 @@ class Fate:
 
 @dataclass(slots=True, eq=False)
 class Rule:
-    """One thing that a bot may do: use a skill, approach or retreat from a target, or walk to a point."""
+    """One thing that a bot may do: use a skill, approach or retreat from a target, or walk to points."""
 
     skill: str | None
     gap: Expression | None  # The distance from the target at which an approach or a retreat stops.
     retreats: bool
-    point: Point | None
+    points: tuple[Point, ...]  # The point of a `go_to`, or those of a patrol. There are none for a walk home.
+    patrols: bool
+    wait: int  # The ticks for which a patrol stands at each point.
+    leash: float | None
+    finds_paths: bool
     target: str  # One of "current", "self", "any", "enemy", "ally", "summoner" and "kind".
     kind: str | None
     within: float | None

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from castline.game.expressions.nodes import Expression
 from castline.game.geometry.walls import Walls
+from castline.game.paths.pathfinder import Pathfinder
 
 Point = tuple[float, float]
 
@@ -58,6 +59,7 @@ class SpaceSpec:
     low: Point  # The bottom left corner.
     high: Point  # The top right corner.
     walls: Walls
+    pathfinders: dict[float, Pathfinder]  # For the fixed walls, by radius. Each is made when it is first needed.
     cell: float  # The width of a cell in the grid that finds nearby bodies.
     widest: float  # The largest radius of any body, plus the distance within which a shape still touches it.
     max_rewind: int

@@ -109,7 +109,14 @@ def _matching(actor: Actor, rule: Rule, found: Iterable[Actor]) -> list[Actor]:
 def _may_pick(actor: Actor, rule: Rule, other: Actor | None) -> bool:
     if other is not None and not (is_tangible(other) and actor.room.sight.sees(actor.side, other, actor)):
         return False
+    if rule.leash is not None and other is not None and not _is_within_leash(actor, other, rule.leash):
+        return False
     return not rule.asks_of_target or actor.evaluate(rule.when, other) != 0
+
+
+def _is_within_leash(actor: Actor, other: Actor, leash: float) -> bool:
+    post = None if actor.bot is None else actor.bot.moves.post
+    return post is None or other.body is None or other.body.gap(*post) <= leash
 
 
 def _is_unblocked(actor: Actor, skill: Skill, target: Actor | None) -> bool:

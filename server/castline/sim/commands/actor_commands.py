@@ -145,6 +145,14 @@ def _aim(actor: Actor, command: commands.Aim) -> None:
     _body(actor).aim(None if angle is None else as_facing(angle), point)
 
 
+def _go_to(actor: Actor, command: commands.GoTo) -> None:
+    body, point = _body(actor), point_of(command["at"])
+    if point is None:
+        body.space.paths.cancel(actor)
+    else:
+        body.space.paths.send(body, point)
+
+
 def _place(actor: Actor, command: commands.Place) -> None:
     _body(actor).teleport(point_of(command.get("at")), command.get("facing"))
 
@@ -276,6 +284,7 @@ _HANDLERS: Final[dict[str, Callable[[Actor, Any], None]]] = {
     "use": _use,
     "stop": _stop,
     "aim": _aim,
+    "go_to": _go_to,
     "place": _place,
     "interrupt": _interrupt,
     "add_skill": _add_skill,

@@ -166,6 +166,13 @@ class Actions:
             self.waiting.append(source)
         source.send(value)
 
+    def replace(self, source: Input, value: float) -> None:
+        """Have an input take this value on the next poll, in place of any values that are queued."""
+        if source.line:
+            source.line = [value]
+        elif source.value != value:
+            self.send(source, value)
+
     def release(self) -> None:
         """Drop all queued values and turn every input off on the next poll."""
         self.waiting = list(self.inputs.values())

@@ -59,7 +59,7 @@ class Contacts:
     def meet(self, solid: Solid) -> None:
         solid.is_met = True
         solid.is_firm = not solid.is_walking and solid.firmness() != LOOSE
-        solid.is_steered = solid.body.actor.bot is not None
+        solid.is_steered = solid.body.actor.bot is not None or solid.body.actor.order in self.space.paths.sent
         solid.next_place = solid.queue_place
         self.met.append(solid)
 

@@ -258,6 +258,9 @@ class Body(Occupant):
         team = actor.room.game.teams.get(actor.team or "")
         point = self.home or self.space.crowds.emptiest((team and team.points) or self.spec.points, self)
         self.teleport(point, team.facing if team else None)
+        self.space.paths.cancel(actor)
+        if actor.bot is not None:
+            actor.bot.moves.begin_at(self.x, self.y)
 
     def take_over(self, old: Body) -> None:
         """Stand and aim as the body of the actor's earlier kind did."""

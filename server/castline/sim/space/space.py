@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Final
 from castline.game.expressions.rounding import is_below
 from castline.game.specs.game import BLOCKERS
 from castline.game.specs.space import Point, SpaceSpec
+from castline.sim.ai.paths import Paths
 from castline.sim.bounds import clamp
 from castline.sim.life import Life
 from castline.sim.objects.objects import Objects
@@ -34,7 +35,7 @@ class Space:
 
     __slots__ = (
         "room", "spec", "walls", "tick_rate", "grid", "crowds", "objects", "to_update", "changed", "swings", "tethers",
-        "fastest", "_period_fastest", "_period_ends", "solids",
+        "fastest", "_period_fastest", "_period_ends", "solids", "paths",
     )  # fmt: skip
     DERIVED: Final = ("to_update", "changed", "swings", "tethers", "fastest", "_period_fastest", "_period_ends")
 
@@ -48,6 +49,7 @@ class Space:
         self.crowds = Crowds(self.grid, spec)
         self.objects = Objects(self)
         self.solids = Solids(self) if spec.has_solids else None
+        self.paths = Paths(self)
         self.to_update: dict[int, Body] = {}  # The bodies that may move or turn on the next tick, by spawn order.
         self.changed: dict[int, Body] = {}  # The bodies whose motion may have to be reported.
         # The runs with a `hit` that have been in their active phase since the last hit test.
@@ -61,12 +63,13 @@ class Space:
 
     @property
     def is_busy(self) -> bool:
-        return bool(self.to_update or self.swings or self.tethers or self.objects.is_busy)
+        return bool(self.to_update or self.swings or self.tethers or self.objects.is_busy or self.paths.sent)
 
     def remove(self, actor: Actor) -> None:
         if actor.body is not None:
             self.crowds.adjust(actor.body, -1)
             self.grid.remove(actor.body)
+            self.paths.cancel(actor)
             self.to_update.pop(actor.order, None)
             self.changed.pop(actor.order, None)
 

@@ -34,6 +34,7 @@ def save(room: Room) -> Saved:
         "actors": [actor.save() for actor in room.actors.values()],
         **room.scripts.save(),
         "objects": room.space.objects.save() if room.space else None,
+        **({"walks": room.space.paths.save()} if room.space and room.space.paths.sent else {}),
     }
 
 
@@ -61,5 +62,6 @@ def load(game: Game, saved: Saved, room_limits: RoomLimits | None = None) -> Roo
         actor.wake_dirty()
     if room.space is not None:
         room.space.objects.load(saved["objects"])
+        room.space.paths.load(saved.get("walks", []))
     room.scripts.load(saved)
     return room

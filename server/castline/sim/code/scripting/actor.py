@@ -182,6 +182,10 @@ class Actor:
         """
         self.command("aim", at=point_as_list(at), angle=angle)
 
+    def go_to(self, at: Iterable[float] | None) -> None:
+        """Have the body walk to the point `at`, round any walls. With None, end that walk."""
+        self.command("go_to", at=point_as_list(at))
+
     def place(self, at: Iterable[float] | None = None, facing: float | None = None) -> None:
         """Move the body to the point `at`, and turn it to `facing` degrees, at once. Either may be left out."""
         self.command("place", at=point_as_list(at), facing=facing)
