@@ -289,7 +289,12 @@ class Tile:
             self.mesh.root._forget_portals_round(self)
 
     def _forget_portals_round(self, other: Tile) -> None:
-        if self.left <= other.right and other.left <= self.right and self.bottom <= other.top and other.bottom <= self.top:
+        if (
+            self.left <= other.right
+            and other.left <= self.right
+            and self.bottom <= other.top
+            and other.bottom <= self.top
+        ):
             for half in self._halves:
                 half._forget_portals_round(other)
             self._beyond = {}

@@ -116,7 +116,9 @@ class Pathfinder:
             return nearest
         # The point is in a nook, and the nearest cell may be beyond a gap that is too narrow.
         spots = [cell.nearest(x, y) for cell in root.cells_near(x, y, 2 * nearest.away + 4 * self._radius)]
-        spots = sorted([spot for spot in spots if spot.away <= 2 * nearest.away + 4 * self._radius], key=attrgetter("away"))
+        spots = sorted(
+            [spot for spot in spots if spot.away <= 2 * nearest.away + 4 * self._radius], key=attrgetter("away")
+        )
         for share in (0.999, 0.99, 0.9, 0.5):
             for spot in spots:
                 if root.is_clear(x, y, spot.x, spot.y, self._radius * share):

@@ -96,7 +96,9 @@ class Paths:
                     self.cancel(actor)
 
     def save(self) -> list[Saved]:
-        return [{"actor": walker.actor.id, "due": self.due[order], **walker.save()} for order, walker in self.sent.items()]
+        return [
+            {"actor": walker.actor.id, "due": self.due[order], **walker.save()} for order, walker in self.sent.items()
+        ]
 
     def load(self, saved: list[Saved]) -> None:
         for fields in saved:
