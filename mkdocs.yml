@@ -50,6 +50,7 @@ nav:
           - guides/combat.md
           - guides/space.md
           - guides/paths.md
+          - guides/doors-and-zones.md
           - guides/hits.md
           - guides/animation.md
           - guides/importing.md

@@ -273,12 +273,35 @@ ASSET_INFO = Record(
     ],
 )
 
+DOOR_INFO = Record(
+    "DoorInfo",
+    "A wall that stands only some of the time.",
+    [
+        Field("uid", WHOLE, "A number that identifies the wall within the room."),
+        Field("name", Nullable(TEXT), "The wall's `name` in the game file."),
+        Field("segments", ListOf(WALL), "The wall's straight pieces."),
+        Field("filled", TRUE, "Whether the pieces are the outline of a solid block.", optional=True),
+    ],
+)
+
+ZONE_INFO = Record(
+    "ZoneInfo",
+    "A named part of the arena.",
+    [
+        Field("points", ListOf(POINT), "The corners of a polygon or a box in order, or the centre of a circle."),
+        Field("radius", NUMBER, "The radius of a circle, or 0 for any other zone."),
+    ],
+)
+
 SPACE_INFO = Record(
     "SpaceInfo",
     "The arena that bodies move in.",
     [
         Field("bounds", BOUNDS, "The lower left and upper right corners of the arena."),
-        Field("walls", ListOf(WALL), "The walls. The four sides of the bounds come last."),
+        Field("walls", ListOf(WALL), "The walls that always stand. The four sides of the bounds come last."),
+        Field("blocks", ListOf(ListOf(POINT)), "The corners of each of those walls that is `filled`.", optional=True),
+        Field("doors", ListOf(DOOR_INFO), "The walls that have a `while`, whether they stand or not.", optional=True),
+        Field("zones", MapOf(ZONE_INFO), "The zones, by name.", optional=True),
         Field(
             "max_rewind",
             WHOLE,

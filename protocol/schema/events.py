@@ -46,6 +46,7 @@ from .state import (
     PHASE,
     RESULT,
     SEAT,
+    STANDING_WALL,
     STATUS,
     WAITING,
     WORLD_OBJECT,
@@ -473,6 +474,18 @@ EVENTS = [
             )
         ],
         may_be_of_room=True,
+    ),
+    Event(
+        "wall",
+        ALL,
+        "A door has closed or opened, or a wall that an effect makes has gone up or come down.",
+        [
+            Field("change", Choice(["up", "down"]), "Whether the wall now stands."),
+            STANDING_WALL,
+            Field("by_sight", TRUE, "Whether the wall only came into this client's sight or left it.", optional=True),
+        ],
+        may_be_of_room=True,
+        see="../guides/doors-and-zones.md",
     ),
     Event("join", SERVER, "A player has joined the room.", _PLAYER),
     Event(

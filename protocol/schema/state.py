@@ -1,6 +1,6 @@
 """The state of an actor and of a room, as clients, REST and scenarios are shown it."""
 
-from .description import SHAPE
+from .description import DOOR_INFO, SHAPE
 from .terms import (
     ACTION,
     ACTOR,
@@ -309,6 +309,16 @@ WORLD_OBJECT = Record(
     ],
 )
 
+STANDING_WALL = Record(
+    "StandingWall",
+    "A door that is closed, or a wall that an effect has put up.",
+    [
+        *DOOR_INFO.fields.values(),
+        Field("team", Nullable(TEXT), "The team of the actor that put the wall up."),
+        Field("ends", Nullable(TICK), "The first tick on which the wall no longer stands, or null for a door."),
+    ],
+)
+
 ACTOR_RESULT = Record(
     "ActorResult",
     "One actor as it stood at the end of a match.",
@@ -359,6 +369,12 @@ ROOM_STATE = Record(
             "objects",
             ListOf(WORLD_OBJECT),
             "The projectiles and areas, in order of `uid`, if the game has space.",
+            optional=True,
+        ),
+        Field(
+            "walls",
+            ListOf(STANDING_WALL),
+            "The closed doors and the walls that effects have put up, in order of `uid`, if there are any.",
             optional=True,
         ),
     ],

@@ -79,10 +79,11 @@ class Viewer:
         return Sees(room, [actor.side for actor in room.actors.values() if actor.player], spots_hidden=False)
 
     def _check_state(self, room, sees):
-        shown = {part: value for part, value in room_state(room).items() if part != "objects"}
+        shown = {part: value for part, value in room_state(room).items() if part not in ("objects", "walls")}
         assert {**self.mirror.room, "result": None} == {**shown, "result": None}
         assert bool(self.mirror.room["result"]) == bool(shown["result"])
         assert differences(self.mirror.objects(room.tick), sees.object_states()) == []
+        assert self.mirror.walls() == sees.wall_states()
         held = list(self.mirror.actors)
         assert sorted(held) == sorted(sees.actors) if self.is_limited else held == sees.actors
         for name in sees.actors:

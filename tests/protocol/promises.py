@@ -7,7 +7,7 @@ to other players, or break the journals and clients that exist.
 HEARD_BY_ALL = {
     *("spawn", "despawn", "respawn", "death", "revive", "action", "target", "skill", "phase", "channel", "stat"),
     *("clip", "mix", "clip_event", "controller", "motion", "hit", "effect", "status", "object", "chain"),
-    *("cue", "variable", "result", "rename", "room_phase", "seat"),
+    *("cue", "variable", "result", "rename", "room_phase", "seat", "wall"),
 }
 HEARD_BY_OWNER = {"request", "cooldown", "cooldown_kept", "combo", "blockers", "charges"}
 HEARD_BY_CHOSEN = {"custom"}

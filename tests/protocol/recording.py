@@ -88,6 +88,13 @@ CONTENT_COMMANDS = {
         do("apply", ME, effects=[{"hit": {"circle": 1, "chain": {"jumps": 1, "within": 3}}}, {"drop": "gem"}]),
     ],
 }
+DOORS_COMMANDS = {
+    1: [do("spawn", kind="mason", team="red", at=[0, 9]), do("apply", effects=[{"wall": 2, "for": 2.5}])],
+    10: [do("input", ME, input="right", value=1), do("use", ME, skill="rampart", at=[6, 0])],
+    30: [{"do": "set_variables", "variables": {"opened": 1}}],
+    45: [do("place", ME, at=[0, 7])],
+    60: [{"do": "set_variables", "variables": {"opened": 0}}, do("place", ME, at=[3.2, 0])],
+}
 MATCHES = {
     "duel": (DUEL, DUEL_COMMANDS),
     "arena": (ARENA, ARENA_COMMANDS),
@@ -96,6 +103,7 @@ MATCHES = {
     "versus": (VERSUS, VERSUS_COMMANDS),
     "animator": (ROOT / "examples" / "animator" / "game.yaml", ANIMATOR_COMMANDS),
     "content": (ROOT / "tests" / "protocol" / "content.yaml", CONTENT_COMMANDS),
+    "doors": (ROOT / "tests" / "protocol" / "doors.yaml", DOORS_COMMANDS),
 }
 
 
@@ -130,6 +138,7 @@ async def _watch(codec, path, commands):
         if tick % 7 == 1 and tick > JOINS_AFTER:
             sees = Sees(hosted.room, [hosted.room.actors[ME].side], ME)
             shown = {"states": list(map(sees.state, sorted(sees.actors))), "objects": sees.object_states()}
+            shown |= {"walls": walls} if (walls := sees.wall_states()) else {}
         match = hosted.row.match.encode()  # The id is random, and the vectors must be the same each time.
         steps.append((tick, [unframe(frame.replace(match, b"0" * len(match))) for frame in client.frames], shown))
         client.frames = []

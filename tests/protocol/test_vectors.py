@@ -34,6 +34,7 @@ def test_the_client_makes_the_expected_events_and_states_of_the_frames(encoding,
         if "states" in step:
             assert differences(states_in(mirror, step["tick"]), step["states"]) == []
             assert differences(mirror.objects(step["tick"]), step["objects"]) == []
+            assert mirror.walls() == step.get("walls", [])
     assert mirror.ack == 80
 
 

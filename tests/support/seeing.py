@@ -3,6 +3,7 @@
 from itertools import permutations
 from math import hypot, inf
 
+from castline.game.geometry.cover import is_in_the_open, is_partly_shown
 from castline.sim.state.shown import actor_state, room_state
 from tests.protocol.promises import PUBLIC_SKILL_FIELDS
 
@@ -47,6 +48,8 @@ class Sees:
         self.in_sight = self.actors
         live = room.space.objects.live.values() if room.space else ()
         self.objects = [thing.uid for thing in live if all(self._sees_object(side, thing) for side in sides)]
+        standing = room.space.barriers.standing.values() if room.space else ()
+        self.walls = [wall for wall in standing if all(self._sees_wall(side, wall) for side in sides)]
 
     def _members(self, side):
         return [actor for actor in self.room.actors.values() if actor.side == side]
@@ -55,7 +58,8 @@ class Sees:
         if actor.side == side or not (_is_hidden(actor) or self.room.game.space.has_fog):
             return True
         return any(
-            _is_near(
+            self._is_unwalled(member, is_in_the_open, actor.body.x, actor.body.y, actor.body.radius)
+            and _is_near(
                 member,
                 actor.body.x,
                 actor.body.y,
@@ -68,7 +72,30 @@ class Sees:
     def _sees_object(self, side, thing):
         if thing.origin.side == side or not self.room.game.space.has_fog:
             return True
-        return any(_is_near(member, thing.x, thing.y, thing.radius(), _reach(member)) for member in self._members(side))
+        return any(
+            _is_near(member, thing.x, thing.y, thing.radius(), _reach(member))
+            and self._is_unwalled(member, is_partly_shown, thing.x, thing.y, thing.radius())
+            for member in self._members(side)
+        )
+
+    def _is_unwalled(self, viewer, shows, *circle):
+        """Apply one of the rules of cover, which have tests of their own, to every wall that blocks sight."""
+        space = self.room.space
+        if space.spec.opaque_walls is None:
+            return True
+        barriers = [wall.barrier for wall in space.barriers.standing.values() if not wall.barrier.is_see_through]
+        walls = [*space.spec.opaque_walls.all, *(wall for barrier in barriers for wall in barrier.segments)]
+        return shows(walls, viewer.body.x, viewer.body.y, *circle)
+
+    def _sees_wall(self, side, wall):
+        if wall.side in (None, side) or not self.room.game.space.has_fog:
+            return True
+        ((ax, ay, bx, by, radius),) = wall.shown()["segments"]
+        circle = (ax + bx) / 2, (ay + by) / 2, hypot(bx - ax, by - ay) / 2 + radius
+        return any(_is_near(member, *circle, _reach(member)) for member in self._members(side))
+
+    def wall_states(self):
+        return [wall.shown() for wall in self.walls]
 
     def masked(self, value):
         """Copy plain data, with null in place of every reference to an actor that is out of sight."""

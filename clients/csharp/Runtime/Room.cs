@@ -129,6 +129,11 @@ namespace Castline
         public IReadOnlyList<WorldObject> Objects => Mirror.Objects(Now);
 
         /// <summary>
+        /// The closed doors, and the walls in sight that effects have put up. The fixed walls are in <see cref="Game"/>.
+        /// </summary>
+        public IReadOnlyList<StandingWall> Walls => Mirror.Walls.Standing;
+
+        /// <summary>
         /// The skills that the client expects to start, because the player has just used them and the server has not
         /// answered yet. <see cref="Clips"/> already plays their animations.
         /// </summary>

@@ -38,6 +38,7 @@ namespace Castline.Tests
                 _ => (object)json.GetBoolean(),
             },
             IDictionary map => map.Keys.Cast<string>().ToDictionary(key => key, key => Of(map[key])),
+            Wall wall => Of(new[] { wall.A.X, wall.A.Y, wall.B.X, wall.B.Y, wall.Radius }),
             IEnumerable items => items.Cast<object?>().Select(Of).ToList(),
             _ => Properties(value),
         };

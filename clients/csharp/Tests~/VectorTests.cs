@@ -10,7 +10,7 @@ namespace Castline.Tests
     {
         public static void EachMatchGivesTheExpectedEventsAndStates()
         {
-            foreach (var match in new[] { "duel", "arena", "moba", "shooter", "versus", "animator", "content" })
+            foreach (var match in new[] { "duel", "arena", "moba", "shooter", "versus", "animator", "content", "doors" })
             {
                 var steps = Plain.Vectors(match)["steps"].Items.ToList();
                 var mirror = new Mirror(Read(steps[0]["msgpack"][0]));
@@ -24,6 +24,7 @@ namespace Castline.Tests
                     var states = mirror.Actors.OrderBy(actor => actor.Key, StringComparer.Ordinal).Select(actor => actor.Value.State(tick));
                     Check.Same(states, step["states"]);
                     Check.Same(mirror.Objects(tick), step["objects"]);
+                    Check.Same(mirror.Walls.Standing, step["walls"].Items);
                 }
                 Check.Same(mirror.Ack, 80);
             }

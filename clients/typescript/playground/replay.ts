@@ -3,7 +3,17 @@
 import type { MirroredActor } from "../src/mirror/actor.ts";
 import { Mirror } from "../src/mirror/mirror.ts";
 import { isFrozenStat } from "../src/prediction/refusals.ts";
-import type { ActorState, Cue, Events, Game, GameEvent, LayerState, Pose, WorldObject } from "../src/types.ts";
+import type {
+  ActorState,
+  Cue,
+  Events,
+  Game,
+  GameEvent,
+  LayerState,
+  Pose,
+  StandingWall,
+  WorldObject,
+} from "../src/types.ts";
 import { firstPhase, phaseOf } from "./match/phases.ts";
 import type { Scene } from "./scene.ts";
 import { IgnoredPresses } from "./story/ignored-presses.ts";
@@ -83,6 +93,10 @@ export class Replay implements Scene {
 
   get objects(): WorldObject[] {
     return this.#mirror.objects(this.now);
+  }
+
+  get walls(): readonly StandingWall[] {
+    return this.#mirror.walls.standing;
   }
 
   get phase(): string | null {

@@ -1,6 +1,6 @@
 /** The `Scene` interface that the arena and the panels draw from, and the colours and helpers that they share. */
 
-import type { ActorState, Cue, Game, LayerState, Pose, WorldObject } from "../src/index.ts";
+import type { ActorState, Cue, Game, LayerState, Pose, StandingWall, WorldObject } from "../src/index.ts";
 
 /** What there is to draw at one moment. A live `Room` and a `Replay` both fit, and `Room` documents the members. */
 export interface Scene {
@@ -9,6 +9,7 @@ export interface Scene {
   readonly actor: string | null;
   readonly actors: string[];
   readonly objects: WorldObject[];
+  readonly walls: readonly StandingWall[];
   readonly phase: string | null;
   readonly phaseEnds: number | null;
   readonly variables: Readonly<Record<string, number>>;
@@ -25,6 +26,8 @@ export const COLOURS = {
   floor: "#171d2a",
   line: "#232b3b",
   wall: "#39445c",
+  door: "#c08a4a",
+  zone: "#58d6c9",
   text: "#dfe5f1",
   muted: "#8490a8",
   windup: "#f5b342",

@@ -22,6 +22,7 @@ export type {
   Result,
   Shape,
   SkillState,
+  StandingWall,
   Status,
   WorldObject,
 } from "./types.ts";

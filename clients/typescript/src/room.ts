@@ -28,6 +28,7 @@ import type {
   Pose,
   Result,
   ServerMessage,
+  StandingWall,
   Tick,
   Welcome,
   WorldObject,
@@ -224,6 +225,11 @@ export class Room<N extends Names = Names> {
   /** The projectiles and areas that this player can see, at their current positions. */
   get objects(): WorldObject[] {
     return this.#mirror.objects(this.now);
+  }
+
+  /** The closed doors, and the walls in sight that effects have put up. The fixed walls are in `game.space`. */
+  get walls(): readonly StandingWall[] {
+    return this.#mirror.walls.standing;
   }
 
   /**

@@ -3,7 +3,7 @@
 import { readFileSync } from "node:fs";
 import type { TestContext } from "node:test";
 import { type JoinOptions, join, type Listener, type Room, type Transport } from "../src/index.ts";
-import type { ActorState, Welcome, WorldObject } from "../src/types.ts";
+import type { ActorState, StandingWall, Welcome, WorldObject } from "../src/types.ts";
 import { decodeMessage } from "../src/wire/socket.ts";
 
 /** One tick of a recorded match: the frames sent in each encoding, and sometimes the state that they should lead to. */
@@ -13,6 +13,7 @@ export interface Step {
   msgpack: string[];
   states?: ActorState[];
   objects?: WorldObject[];
+  walls?: StandingWall[];
 }
 
 /** Reads one file of protocol/vectors. */

@@ -11,14 +11,14 @@ import { decode, encode } from "../src/wire/msgpack.ts";
 import { decodeMessage } from "../src/wire/socket.ts";
 import { differences, type Step, vectors } from "./fakes.ts";
 
-for (const match of ["duel", "arena", "moba", "shooter", "versus", "animator", "content"]) {
+for (const match of ["duel", "arena", "moba", "shooter", "versus", "animator", "content", "doors"]) {
   for (const encoding of ["json", "msgpack"] as const) {
     test(`the ${match} in ${encoding} gives the expected events and states`, () => {
       const [first, ...steps]: Step[] = vectors(match).steps;
       const read = (frame = "") =>
         decodeMessage(encoding === "json" ? frame : Uint8Array.from(Buffer.from(frame, "hex")));
       const mirror = new Mirror(read(first?.[encoding][0]) as Welcome);
-      for (const { tick, states, objects, ...frames } of steps) {
+      for (const { tick, states, objects, walls = [], ...frames } of steps) {
         const events = frames[encoding].flatMap((frame) => mirror.apply(read(frame) as Tick));
         assert.deepEqual(
           differences(
@@ -30,6 +30,7 @@ for (const match of ["duel", "arena", "moba", "shooter", "versus", "animator", "
         if (!states) continue;
         const held = [...mirror.actors.keys()].sort().map((actor) => mirror.actors.get(actor)?.state(tick));
         assert.deepEqual(differences([held, mirror.objects(tick)], [states, objects], `tick ${tick}`), []);
+        assert.deepEqual(mirror.walls.standing, walls);
       }
       assert.equal(mirror.ack, 80);
     });

@@ -55,6 +55,7 @@ LOBBY_COMMANDS_PER_SECOND: Final = 5  # One player's `ready`, `choose` and `foll
 WORLD: Final = 1e6  # The greatest coordinate, length or speed.
 SMALLEST_RADIUS: Final = 0.01  # This is well above the distance by which rounding a velocity can move a body.
 WALLS: Final = 4096  # The straight segments of all walls. Every welcome message lists them.
+RAISED_WALLS: Final = 256  # The walls that effects have put up in one room. Each change to them visits them all.
 ZONES: Final = 1024  # The zones of one game. Every welcome message lists them.
 ZONE_CORNERS: Final = 256  # The corners of one polygon. A body that moves near it is tested against each side.
 FREE_PLACE_TRIES: Final = 8192  # The points that are tried for one solid body that has turned up inside another.

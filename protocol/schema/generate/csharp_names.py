@@ -50,6 +50,7 @@ GROUPED = {
     "Motion": "Motion",
     "ActiveClip": "Clip",
     "WorldObject": "Object",
+    "StandingWall": "Wall",
     "Cue": "Cue",
     "Result": "Result",
     "SeatState": "Seat",
@@ -60,6 +61,7 @@ INTERNAL = {"BodyInfo.moves_with", "BodyInfo.turns_with", "BodyInfo.stopped_by",
 
 # Types other than the usual, each with the expression that reads it from `{}`.
 _INT, _MAYBE_INT, _DOUBLE = ("int", "(int){}.Whole"), ("int?", "(int?){}.WholeOrNull"), ("double", "{}.Number")
+_WALLS = "IReadOnlyList<Wall>", "{}.ToArray(wall => new Wall(wall))"
 TYPES = {
     "Game.tick_rate": _INT,
     "charges.charges": _INT,
@@ -72,7 +74,9 @@ TYPES = {
     "ObjectInfo.after": ("long", "{}.Whole"),
     "WorldObject.ends": ("long?", "{}.WholeOrNull"),
     "Result.outcome": ("string?", "{}.Text"),
-    "SpaceInfo.walls": ("IReadOnlyList<Wall>", "{}.ToArray(wall => new Wall(wall))"),
+    **dict.fromkeys(("SpaceInfo.walls", "DoorInfo.segments", "StandingWall.segments"), _WALLS),
+    "SpaceInfo.blocks": ("IReadOnlyList<IReadOnlyList<Point>>", "{}.ToArray(block => block.ToArray(Point.Read))"),
+    "ZoneInfo.points": ("IReadOnlyList<Point>", "{}.ToArray(Point.Read)"),
 }
 # An absent list or map is usually read as an empty one. These are null instead.
 NULL_WHEN_ABSENT = {"ActiveClip.weights", "ActiveClip.previous_weights", "mix.weights"}

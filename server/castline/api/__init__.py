@@ -31,6 +31,8 @@ from castline.sim.code.scripting.decorators import (
     on_state,
     on_status,
     on_update,
+    on_zone_enter,
+    on_zone_exit,
 )
 from castline.sim.code.scripting.events import (
     ActionEvent,
@@ -49,6 +51,7 @@ from castline.sim.code.scripting.events import (
     SkillEvent,
     StatEvent,
     StatusEvent,
+    ZoneEvent,
 )
 from castline.sim.code.scripting.ready import ApplyEffects, Parallel, PressInput, Sequence, SetClip, Wait, WaitUntil
 from castline.sim.code.scripting.script import Script
@@ -83,6 +86,7 @@ __all__ = [
     "StatusEvent",
     "Wait",
     "WaitUntil",
+    "ZoneEvent",
     "create_app",
     "on_action",
     "on_answer",
@@ -108,4 +112,6 @@ __all__ = [
     "on_state",
     "on_status",
     "on_update",
+    "on_zone_enter",
+    "on_zone_exit",
 ]

@@ -13,7 +13,7 @@ from castline.game.models.controllers import EXIT
 from castline.game.specs.effects import AreaSpec, ProjectileSpec, Shape
 from castline.game.specs.game import CancelWindow, Game, Kind, LayerSpec, PhaseSpec, StateSpec, Transition
 from castline.game.specs.shapes import shown_shape, sized, sizes_of
-from castline.game.specs.space import BodySpec, SolidSpec, SpaceSpec
+from castline.game.specs.space import BodySpec, SolidSpec, SpaceSpec, shown_segment
 from castline.protocol import limits
 from castline.protocol.clips import shown_time
 from castline.protocol.clock import ticks
@@ -122,8 +122,17 @@ def _cancel(window: CancelWindow, tick_rate: int) -> dict[str, Any]:
 
 
 def _space(space: SpaceSpec) -> dict[str, Any]:
-    walls = [[wall.ax, wall.ay, wall.bx, wall.by, wall.radius] for wall in space.walls.all]
-    return {"bounds": [list(space.low), list(space.high)], "walls": walls, "max_rewind": space.max_rewind}
+    walls = [shown_segment(wall) for wall in space.walls.all]
+    described = {"bounds": [list(space.low), list(space.high)], "walls": walls, "max_rewind": space.max_rewind}
+    extras = {
+        "blocks": [[[wall.ax, wall.ay] for wall in block] for block in space.walls.filled()],
+        "doors": [door.shown() for door, _ in space.doors],
+        "zones": {
+            name: {"points": list(map(list, zone.region.points)), "radius": zone.region.radius}
+            for name, zone in space.zones.by_name.items()
+        },
+    }
+    return described | {key: value for key, value in extras.items() if value}
 
 
 def _body(body: BodySpec) -> dict[str, Any]:

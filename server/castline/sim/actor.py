@@ -16,6 +16,7 @@ from castline.game.expressions.nodes import Expression, Subject, Values
 from castline.game.specs.effects import Effects
 from castline.game.specs.game import (
     BLOCKERS,
+    COUNTED,
     HOOKS,
     REPORT,
     SETTLE,
@@ -226,11 +227,13 @@ class Actor(Subject):
         if readers & WATCHERS:
             for watcher in self.watchers:
                 watcher.mark(EVERYTHING)
+        if readers & COUNTED:
+            self.room.recount()
 
     def stat_changed(self, name: str) -> None:
         readers = self.room.game.readers[name]
         self.dirty |= readers
-        if readers & (SETTLE | WATCHERS):
+        if readers & (SETTLE | WATCHERS | COUNTED):
             self.changed(readers)
         if readers & HOOKS:
             self.room.code.note_stat_change(self)

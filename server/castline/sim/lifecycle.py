@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Final
 
-from castline.game.specs.game import Kind
+from castline.game.specs.game import COUNTED, Kind
 from castline.game.specs.space import Point
 from castline.protocol import limits
 from castline.protocol.commands import ID_PATTERN
@@ -84,6 +84,7 @@ def become(actor: Actor, kind: Kind) -> None:
     room.code.cancel_scripts(actor)
     if actor.is_gone:  # A script's `finish` may have despawned the actor.
         return
+    _leave_zones(actor)
     actor.statuses.reset()
     room.code.scan_events()
     was, kept, actions, body = actor.kind.name, actor.stats.kept(), actor.actions, actor.body
@@ -133,6 +134,7 @@ def _set_going(actor: Actor, kept: Mapping[str, float] | None) -> None:
         if stat in actor.kind.stats:
             actor.reported_stats[stat] = actor.kind.stats[stat].start
     keep_awake_if_restless(actor)
+    actor.room.recount()
     actor.wake_dirty()
     _start_scripts(actor)
 
@@ -143,6 +145,11 @@ def keep_awake_if_restless(actor: Actor) -> None:
     by_asset = any(controller.asset is not None and controller.asset.is_restless for controller in actor.controllers)
     if actor.kind.is_restless or by_skill or by_asset:
         actor.room.keep_awake(actor)
+    if actor.room.game.zone_readers & COUNTED:
+        assets = [controller.asset for controller in actor.controllers if controller.asset is not None]
+        by_skill = any(skill.spec.counts_in_zones for skill in actor.skills.skills.values())
+        if actor.kind.counts_in_zones or by_skill or any(asset.counts_in_zones for asset in assets):
+            actor.room.wake_for_counts(actor)
 
 
 def respawn(actor: Actor) -> None:
@@ -150,6 +157,7 @@ def respawn(actor: Actor) -> None:
     _interrupt_and_discard_effects(actor, "respawned")
     actor.room.code.cancel_scripts(actor)
     if not actor.is_gone:  # A script's `finish` may have despawned the actor.
+        _leave_zones(actor)
         actor.reset()
         _start_scripts(actor)
 
@@ -161,6 +169,7 @@ def despawn(actor: Actor) -> None:
     room, actor.is_leaving = actor.room, True
     room.wake(actor)
     _interrupt_and_discard_effects(actor, "despawned")
+    _leave_zones(actor)
     if room.runs_code:
         room.code.before_despawn(actor)
     if actor.summons:
@@ -212,6 +221,14 @@ def _interrupt_and_discard_effects(actor: Actor, reason: str) -> None:
     queued = len(actor.room.queue)
     actor.skills.interrupt_all(reason)
     del actor.room.queue[queued:]
+
+
+def _leave_zones(actor: Actor) -> None:
+    """Take an actor whose life is about to end out of its zones, and wake the actors that may be counting it."""
+    room = actor.room
+    if room.space is not None and room.space.zones is not None:
+        room.space.zones.leave_all(actor)
+        room.recount()
 
 
 def _start_scripts(actor: Actor) -> None:

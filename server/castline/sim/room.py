@@ -80,6 +80,8 @@ class Room(RoomBase):
             self.hooks.begin_tick()
         if tick == 0:
             self._set_up(commands)
+            if self.space is not None and self.space.barriers.is_used:
+                self.space.barriers.update()  # The first spawns must find the doors in place.
         if due_actors := self._alarms.pop(tick, None):
             for actor in due_actors.values():
                 actor.alarm = NEVER
@@ -92,7 +94,7 @@ class Room(RoomBase):
             if done is not None and (not has_settled or self.unsettled or done not in _DEFERRED_COMMANDS):
                 self._settle()
                 has_settled = True
-        if self._awake or events or commands or self._is_busy() or not self.sleeps:
+        if self._awake or events or commands or self._is_busy() or not self.sleeps or self._are_walls_due():
             self.played = tick
             self._run_stages()
             self._report()
@@ -113,7 +115,10 @@ class Room(RoomBase):
         if self._awake or self._is_busy() or self.match.is_over:
             return self.tick + 1
         pickups = None if self.space is None else self.space.objects.pickups
-        return min(self.match.due, min(self._alarms, default=NEVER), NEVER if pickups is None else pickups.due)
+        walls_due = NEVER if self.space is None else self.space.barriers.due
+        return min(
+            self.match.due, walls_due, min(self._alarms, default=NEVER), NEVER if pickups is None else pickups.due
+        )
 
     def abandon(self) -> None:
         """Cancel the scripts of a room whose step was cut short, so that each gets its `finish`.
@@ -127,6 +132,13 @@ class Room(RoomBase):
     def _is_busy(self) -> bool:
         """Return whether something other than an actor needs the next tick: a script, the match or the space."""
         return bool(self.scripts.per_tick) or self.match.is_watchful or (self.space is not None and self.space.is_busy)
+
+    def _are_walls_due(self) -> bool:
+        return self.space is not None and self.space.barriers.due <= self.tick
+
+    def _update_walls(self) -> None:
+        if self.space is not None and self.space.barriers.is_used and self.space.barriers.update():
+            self._settle()
 
     def _run_match_timers(self) -> None:
         due_actors = [actor for actor in self._turns() if self.tick in actor.fate_ticks]
@@ -150,6 +162,7 @@ class Room(RoomBase):
         if due_actors := [actor for actor in self._turns() if actor.timers.due <= tick]:
             self._run_timers(due_actors)
         self._settle()
+        self._update_walls()
         if self.space is not None and self.space.tethers:
             self.space.break_tethers()
         looks.are_kept = True
@@ -207,11 +220,13 @@ class Room(RoomBase):
         match = self.match
         if match.is_watchful and match.spec.shows_seats:
             phase_changes.advance(self, self._settle)
+        self._update_walls()
         if match.is_watchful and match.must_close():
             self.scripts.cancel_all()
             self._settle()
         while self.scripts.per_tick and not self.scripts.draw():
             self._settle()  # A script failed to draw, and its `finish` may have given commands.
+            self._update_walls()
         if self.space is not None and self.space.solids is not None:
             self.space.solids.refresh(self._turns())
         if self.game.hides_actors:
@@ -228,6 +243,8 @@ class Room(RoomBase):
             self._sleep(actor, actor.plan())
         self.last_awake, self._awake = self._awake, []
         self._all_dirty = False
+        if self._recounting:
+            self._end_recount()
         if match.is_watchful:
             match.report()
 

@@ -9,7 +9,8 @@ nothing until its alarm rings, a command names it or an effect lands on it. So c
 must call `wake` first.
 
 A *restless* actor has a rule that reads something that changes without notice, such as `random()` or `room.time`. The
-room wakes it on every tick.
+room wakes it on every tick. An actor whose rule counts the actors in a zone is restless only for the rest of a tick in
+which that count may have changed.
 
 Sleeping must never change the game. With `sleeps=False` a room evaluates every actor in full on every tick, and a
 property test checks that the two rooms give the same events.
@@ -46,10 +47,11 @@ class RoomBase:
         "game", "seed", "max_actors", "limits", "tick", "animated", "actors", "spawns", "uids", "events", "queue",
         "unsettled", "spent_triggers", "runs_code", "dice", "space", "sight", "match", "code", "rounds", "looks",
         "postponed", "regranted", "census", "_awake", "_in_order", "_alarms", "_restless", "_all_dirty",
+        "_counting", "_recounting",
     )  # fmt: skip
     DERIVED: ClassVar[tuple[str, ...]] = (
         "limits", "events", "queue", "unsettled", "spent_triggers", "_awake", "_in_order", "_alarms", "_restless",
-        "postponed", "regranted", "_all_dirty",
+        "postponed", "regranted", "_all_dirty", "_counting", "_recounting",
     )  # fmt: skip
 
     code: GameCode
@@ -80,6 +82,9 @@ class RoomBase:
         self._in_order = True  # Whether `_awake` is sorted in spawn order, and holds no actor that is gone.
         self._alarms: dict[int, dict[int, Actor]] = {}  # The actors to wake on each tick, by their `order`.
         self._restless: dict[int, Actor] = {}
+        # The actors that wait for a `recount`, and those that one has made restless on this tick.
+        self._counting: dict[int, Actor] = {}
+        self._recounting: dict[int, Actor] = {}
         self._all_dirty = False  # Set from `dirty_all` until any actor's dirty flag is cleared.
         self.space = None if game.space is None else Space(self, game.space)
         self.sight = Sight(self)
@@ -117,6 +122,22 @@ class RoomBase:
     def keep_awake(self, actor: Actor) -> None:
         """Treat the actor as restless until it despawns."""
         self._restless[actor.order] = actor
+        self._counting.pop(actor.order, None)
+        self._recounting.pop(actor.order, None)
+
+    def wake_for_counts(self, actor: Actor) -> None:
+        """Have each `recount` wake the actor, until it despawns."""
+        if actor.order not in self._restless:
+            self._counting[actor.order] = actor
+
+    def recount(self) -> None:
+        """Make the actors whose rules count the actors in a zone restless, for the rest of this tick."""
+        if self._counting:
+            counting, self._counting = self._counting, {}
+            self._recounting.update(counting)
+            self._restless.update(counting)
+            for actor in counting.values():
+                actor.wake_dirty()
 
     def add(self, actor: Actor) -> None:
         self.actors[actor.id] = actor
@@ -127,11 +148,18 @@ class RoomBase:
         del self.actors[actor.id]
         self.census.remove(actor)
         self._in_order = False
-        self._restless.pop(actor.order, None)
+        for by_order in (self._restless, self._counting, self._recounting):
+            by_order.pop(actor.order, None)
         self._sleep(actor, NEVER)
         self.sight.remove(actor)
         if self.space is not None:
             self.space.remove(actor)
+
+    def _end_recount(self) -> None:
+        for order in self._recounting:
+            del self._restless[order]
+        self._counting.update(self._recounting)
+        self._recounting = {}
 
     def _wake_watchers(self, actor: Actor) -> None:
         """Wake the actors that target this actor, those that target them, and so on.

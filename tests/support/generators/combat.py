@@ -6,6 +6,7 @@ from functools import cache
 from castline.game.read.document import read_document
 from tests.support.games import KITS
 from tests.support.generators.games import ACTORS, SKILLS, Dice, RandomGame
+from tests.support.generators.terrain import add_terrain, wall_effect, zone_test
 
 TAGS = ["fire", "ice"]
 STATUSES = ["burn", "ward", "mark"]
@@ -59,8 +60,10 @@ class RandomCombat(RandomGame):
             "areas": {"pool": self._area()},
             "pickups": {"gem": self._pickup()},
         }
+        add_terrain(self, dice)
         for spawn in self.data.get("room", {}).get("spawns", ()):
-            spawn |= {"at": [2, -2], "spread": 3} | dice.maybe(through_walls=dice.flag)
+            around = {"at": [2, -2], "spread": 3} | dice.maybe(through_walls=dice.flag)
+            spawn |= dice.choice([around, around, {"zone": "bend"}])
         if dice.random() < 0.3:
             self.data["statuses"]["mark"] = {"extends": "burn", "max_stacks": 2, "data": {"tint": "red"}}
         states = {
@@ -104,6 +107,8 @@ class RandomCombat(RandomGame):
         dice = self.dice
         if dice.random() > 0.25:
             return super()._stat()
+        if dice.random() < 0.25:
+            return zone_test(dice, self.reads_targets)
         steady = ["self.moving", "has(burn)", "has(fire, target)", "is(red)", "self.held", "self.amount", "source.hp"]
         theirs = ["target.moving", "target.has(ward)", "target.enemy"] * self.reads_targets
         return dice.choice(steady + theirs + ["target.distance", "self.angle", "self.x"] * (dice.random() < 0.1))
@@ -128,6 +133,7 @@ class RandomCombat(RandomGame):
                 {"launch": "shot", "turn": dice.choice([0, "random() * 30"]), **dice.choice(FANS)},
                 {"area": "pool"},
                 dice.choice([{"blink": dice.choice([1.5, "hp"])}, {"drop": "gem"}]),
+                wall_effect(dice),
                 {"emit": "noise", "data": {"loud": "hp"}, "text": {"sound": "clang"}},
             ]
         )

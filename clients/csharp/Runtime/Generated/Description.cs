@@ -316,6 +316,46 @@ namespace Castline
         public Data Data { get; internal set; }
     }
 
+    /// <summary>A wall that stands only some of the time.</summary>
+    public sealed partial class DoorInfo
+    {
+        internal DoorInfo(Data data)
+        {
+            Uid = data["uid"].Whole;
+            Name = data["name"].Text;
+            Segments = data["segments"].ToArray(wall => new Wall(wall));
+            Filled = data["filled"].IsTrue;
+        }
+
+        /// <summary>A number that identifies the wall within the room.</summary>
+        public long Uid { get; internal set; }
+
+        /// <summary>The wall's <c>name</c> in the game file.</summary>
+        public string? Name { get; internal set; }
+
+        /// <summary>The wall's straight pieces.</summary>
+        public IReadOnlyList<Wall> Segments { get; internal set; }
+
+        /// <summary>Whether the pieces are the outline of a solid block.</summary>
+        public bool Filled { get; internal set; }
+    }
+
+    /// <summary>A named part of the arena.</summary>
+    public sealed partial class ZoneInfo
+    {
+        internal ZoneInfo(Data data)
+        {
+            Points = data["points"].ToArray(Point.Read);
+            Radius = data["radius"].Number;
+        }
+
+        /// <summary>The corners of a polygon or a box in order, or the centre of a circle.</summary>
+        public IReadOnlyList<Point> Points { get; internal set; }
+
+        /// <summary>The radius of a circle, or 0 for any other zone.</summary>
+        public double Radius { get; internal set; }
+    }
+
     /// <summary>The arena that bodies move in.</summary>
     public sealed partial class SpaceInfo
     {
@@ -324,6 +364,9 @@ namespace Castline
             Low = Point.Read(data["bounds"][0]);
             High = Point.Read(data["bounds"][1]);
             Walls = data["walls"].ToArray(wall => new Wall(wall));
+            Blocks = data["blocks"].ToArray(block => block.ToArray(Point.Read));
+            Doors = data["doors"].ToArray<DoorInfo>(item => new DoorInfo(item));
+            Zones = data["zones"].ToTable<ZoneInfo>(item => new ZoneInfo(item));
         }
 
         /// <summary>The lower left corner of the arena.</summary>
@@ -332,8 +375,17 @@ namespace Castline
         /// <summary>The upper right corner of the arena.</summary>
         public Point High { get; internal set; }
 
-        /// <summary>The walls. The four sides of the bounds come last.</summary>
+        /// <summary>The walls that always stand. The four sides of the bounds come last.</summary>
         public IReadOnlyList<Wall> Walls { get; internal set; }
+
+        /// <summary>The corners of each of those walls that is <c>filled</c>.</summary>
+        public IReadOnlyList<IReadOnlyList<Point>> Blocks { get; internal set; }
+
+        /// <summary>The walls that have a <c>while</c>, whether they stand or not.</summary>
+        public IReadOnlyList<DoorInfo> Doors { get; internal set; }
+
+        /// <summary>The zones, by name.</summary>
+        public IReadOnlyDictionary<string, ZoneInfo> Zones { get; internal set; }
     }
 
     /// <summary>One projectile or area of the game.</summary>

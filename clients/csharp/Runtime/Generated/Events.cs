@@ -47,6 +47,9 @@ namespace Castline
             "object"
                 when data["change"].Value is "made" or "changed" or "ended"
                 => new ObjectEvent(tick, data),
+            "wall"
+                when data["change"].Value is "up" or "down"
+                => new WallEvent(tick, data),
             "death" => new DeathEvent(tick, data),
             "revive" => new ReviveEvent(tick, data),
             "respawn" => new RespawnEvent(tick, data),
@@ -621,6 +624,26 @@ namespace Castline
         public WorldObject Object { get; }
 
         /// <summary>Whether the object only came into this client's sight or left it.</summary>
+        public bool BySight { get; }
+    }
+
+    /// <summary>A door has closed or opened, or a wall that an effect makes has gone up or come down.</summary>
+    public sealed partial class WallEvent : GameEvent
+    {
+        internal WallEvent(long tick, Data data) : base(tick, data["actor"].Text)
+        {
+            Change = data["change"].Name;
+            Wall = new StandingWall(data);
+            BySight = data["by_sight"].IsTrue;
+        }
+
+        /// <summary>Whether the wall now stands.</summary>
+        public string Change { get; }
+
+        /// <summary>A door that is closed, or a wall that an effect has put up.</summary>
+        public StandingWall Wall { get; }
+
+        /// <summary>Whether the wall only came into this client's sight or left it.</summary>
         public bool BySight { get; }
     }
 

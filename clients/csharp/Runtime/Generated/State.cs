@@ -488,6 +488,38 @@ namespace Castline
         public ShapeInfo? Region { get; internal set; }
     }
 
+    /// <summary>A door that is closed, or a wall that an effect has put up.</summary>
+    public sealed partial class StandingWall
+    {
+        internal StandingWall(Data data)
+        {
+            Uid = data["uid"].Whole;
+            Name = data["name"].Text;
+            Segments = data["segments"].ToArray(wall => new Wall(wall));
+            Filled = data["filled"].IsTrue;
+            Team = data["team"].Text;
+            Ends = data["ends"].WholeOrNull;
+        }
+
+        /// <summary>A number that identifies the wall within the room.</summary>
+        public long Uid { get; internal set; }
+
+        /// <summary>The wall's <c>name</c> in the game file.</summary>
+        public string? Name { get; internal set; }
+
+        /// <summary>The wall's straight pieces.</summary>
+        public IReadOnlyList<Wall> Segments { get; internal set; }
+
+        /// <summary>Whether the pieces are the outline of a solid block.</summary>
+        public bool Filled { get; internal set; }
+
+        /// <summary>The team of the actor that put the wall up.</summary>
+        public string? Team { get; internal set; }
+
+        /// <summary>The first tick on which the wall no longer stands, or null for a door.</summary>
+        public long? Ends { get; internal set; }
+    }
+
     /// <summary>The state that belongs to the room and to no actor.</summary>
     internal sealed partial class RoomState
     {
@@ -499,6 +531,7 @@ namespace Castline
             Phase = data["phase"].Text;
             Ends = data["ends"].WholeOrNull;
             Objects = data["objects"].ToArray<WorldObject>(item => new WorldObject(item));
+            Walls = data["walls"].ToArray<StandingWall>(item => new StandingWall(item));
         }
 
         /// <summary>The value of each room variable, such as a score.</summary>
@@ -518,6 +551,11 @@ namespace Castline
 
         /// <summary>The projectiles and areas, in order of <c>uid</c>, if the game has space.</summary>
         public IReadOnlyList<WorldObject> Objects { get; internal set; }
+
+        /// <summary>
+        /// The closed doors and the walls that effects have put up, in order of <c>uid</c>, if there are any.
+        /// </summary>
+        public IReadOnlyList<StandingWall> Walls { get; internal set; }
     }
 
     /// <summary>What one layer of an animation controller is playing. Times are in seconds.</summary>

@@ -28,6 +28,7 @@ namespace Castline
             Cues = room.Cues;
             Result = room.Result;
             foreach (var worldObject in room.Objects) _objects[worldObject.Uid] = (worldObject, Tick);
+            Walls = new MirroredWalls(Game, room);
             _own = welcome["has_actor"].IsTrue ? welcome["actor"].Text : null;
             _unpacker = new Unpacker(
                 welcome["game"]["names"],
@@ -37,6 +38,7 @@ namespace Castline
         }
 
         public GameInfo Game { get; }
+        public MirroredWalls Walls { get; }
         public long Tick { get; private set; }
         public long? Ack { get; private set; }
         public Dictionary<string, MirroredActor> Actors { get; } = new Dictionary<string, MirroredActor>();
@@ -105,6 +107,9 @@ namespace Castline
                     break;
                 case ObjectEvent live:
                     _objects[live.Object.Uid] = (live.Object, Tick);
+                    break;
+                case WallEvent wall:
+                    Walls.Apply(wall);
                     break;
                 case VariableEvent variable:
                     Variables[variable.Variable] = variable.Value;

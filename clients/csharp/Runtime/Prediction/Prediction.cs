@@ -86,10 +86,12 @@ namespace Castline
             if (Walking.Length(body.Vx, body.Vy) > speed + 1e-6) return null;
             var (x, y, until) = (body.X, body.Y, Math.Min(arrival, confirmedTick + LongestPredictionSeconds * rate));
             var reach = info.Radius * 2 + speed * (until - confirmedTick + 1) / rate;
-            FindWalls(x, y, reach);
             _neighbours.Find(_mirror, speed, reach);
+            Wall[]? standing = null;
             for (var tick = confirmedTick + 1; tick - 1 < until; tick++)
             {
+                var segments = _mirror.Walls.Segments(tick);
+                if (segments != standing) FindWalls(standing = segments, body.X, body.Y, reach);
                 var wanted = Walking.Walk(Stick(tick), speed * Pace(own, info, windups, tick));
                 var velocity = _neighbours.Step(_nearWalls, x, y, wanted);
                 // The last tick counts only in part, so that the body moves smoothly between ticks.
@@ -114,11 +116,10 @@ namespace Castline
         /// <summary>
         /// Collects the walls within reach, in a list that is reused so that a frame makes no garbage.
         /// </summary>
-        private void FindWalls(double x, double y, double reach)
+        private void FindWalls(Wall[] walls, double x, double y, double reach)
         {
-            var walls = _mirror.Game.Space?.Walls ?? Array.Empty<Wall>();
             _nearWalls.Clear();
-            for (var i = 0; i < walls.Count; i++)
+            for (var i = 0; i < walls.Length; i++)
             {
                 if (walls[i].Gap(x, y) <= reach) _nearWalls.Add(walls[i]);
             }

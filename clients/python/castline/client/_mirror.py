@@ -8,8 +8,10 @@ from copy import deepcopy
 from typing import Any
 
 from castline.client._actor import MirroredActor, MirroredGame, moved, with_cue
-from castline.protocol.events import OBJECT_FIELDS, Event, State
+from castline.protocol.events import EVENT_FIELDS, OBJECT_FIELDS, Event, State
 from castline.protocol.unpacking import Unpacker
+
+_WALL_FIELDS = tuple(field for field in EVENT_FIELDS["wall"] if field not in ("change", "by_sight"))
 
 
 class Mirror:
@@ -23,6 +25,7 @@ class Mirror:
         self.room: State = deepcopy(welcome["room"])
         # The projectiles and areas, each with the tick on which it was at its stored position.
         self._objects = {state["uid"]: (state, self.tick) for state in self.room.pop("objects", ())}
+        self._walls = {wall["uid"]: wall for wall in self.room.pop("walls", ())}
         # The player's own actor. This is None once that actor despawns, even if a new actor takes the same id.
         self.own: str | None = welcome["actor"] if welcome["has_actor"] else None
         # The actors that have despawned on this tick. All references to them are cleared in one pass over the room.
@@ -50,6 +53,9 @@ class Mirror:
     def objects(self, tick: float) -> list[State]:
         return [moved(*self._objects[uid], tick, self._game.tick_rate) for uid in sorted(self._objects)]
 
+    def walls(self) -> list[State]:
+        return [deepcopy(self._walls[uid]) for uid in sorted(self._walls)]
+
     def _apply(self, event: Event) -> None:
         if event["event"] == "despawn":
             self.actors.pop(event["actor"], None)
@@ -63,6 +69,10 @@ class Mirror:
         elif event["event"] == "object":
             kept = {field: event[field] for field in OBJECT_FIELDS if field in event}
             self._objects[event["uid"]] = kept, event["tick"]
+        elif event["event"] == "wall" and event["change"] == "down":
+            self._walls.pop(event["uid"], None)
+        elif event["event"] == "wall":
+            self._walls[event["uid"]] = {field: deepcopy(event[field]) for field in _WALL_FIELDS if field in event}
         elif event["event"] == "variable":
             self.room["variables"][event["variable"]] = event["value"]
         elif event["event"] == "room_phase":

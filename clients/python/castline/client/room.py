@@ -185,6 +185,11 @@ class Room:
         return self._mirror.objects(self.now)
 
     @property
+    def walls(self) -> list[dict[str, Any]]:
+        """The closed doors, and the walls in sight that effects have put up. The fixed walls are in `game`."""
+        return self._mirror.walls()
+
+    @property
     def result(self) -> dict[str, Any] | None:
         """How the match ended, once it has."""
         result: dict[str, Any] | None = self._mirror.room["result"]

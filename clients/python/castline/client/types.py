@@ -296,6 +296,27 @@ class WorldObject(TypedDict):
     region: NotRequired[Shape]
 
 
+# A wall: every point within `radius` of the line from a to b.
+WallInfo = list[float]  # [ax, ay, bx, by, radius]
+
+
+class StandingWall(TypedDict):
+    """A door that is closed, or a wall that an effect has put up."""
+
+    # A number that identifies the wall within the room.
+    uid: int
+    # The wall's `name` in the game file.
+    name: str | None
+    # The wall's straight pieces.
+    segments: list[WallInfo]
+    # Whether the pieces are the outline of a solid block.
+    filled: NotRequired[Literal[True]]
+    # The team of the actor that put the wall up.
+    team: str | None
+    # The first tick on which the wall no longer stands, or null for a door.
+    ends: int | None
+
+
 class RoomState(TypedDict):
     """The state that belongs to the room and to no actor."""
 
@@ -311,6 +332,8 @@ class RoomState(TypedDict):
     ends: NotRequired[int | None]
     # The projectiles and areas, in order of `uid`, if the game has space.
     objects: NotRequired[list[WorldObject]]
+    # The closed doors and the walls that effects have put up, in order of `uid`, if there are any.
+    walls: NotRequired[list[StandingWall]]
 
 
 class ActiveClip(TypedDict):
@@ -576,8 +599,28 @@ class StatusInfo(TypedDict):
 Point = list[float]  # [x, y]
 # Two opposite corners of a rectangle.
 Bounds = list[Point]  # [low, high]
-# A wall: every point within `radius` of the line from a to b.
-WallInfo = list[float]  # [ax, ay, bx, by, radius]
+
+
+class DoorInfo(TypedDict):
+    """A wall that stands only some of the time."""
+
+    # A number that identifies the wall within the room.
+    uid: int
+    # The wall's `name` in the game file.
+    name: str | None
+    # The wall's straight pieces.
+    segments: list[WallInfo]
+    # Whether the pieces are the outline of a solid block.
+    filled: NotRequired[Literal[True]]
+
+
+class ZoneInfo(TypedDict):
+    """A named part of the arena."""
+
+    # The corners of a polygon or a box in order, or the centre of a circle.
+    points: list[Point]
+    # The radius of a circle, or 0 for any other zone.
+    radius: float
 
 
 class SpaceInfo(TypedDict):
@@ -585,8 +628,14 @@ class SpaceInfo(TypedDict):
 
     # The lower left and upper right corners of the arena.
     bounds: Bounds
-    # The walls. The four sides of the bounds come last.
+    # The walls that always stand. The four sides of the bounds come last.
     walls: list[WallInfo]
+    # The corners of each of those walls that is `filled`.
+    blocks: NotRequired[list[list[Point]]]
+    # The walls that have a `while`, whether they stand or not.
+    doors: NotRequired[list[DoorInfo]]
+    # The zones, by name.
+    zones: NotRequired[dict[str, ZoneInfo]]
     # The most ticks by which lag compensation looks back.
     max_rewind: int
 
@@ -1112,6 +1161,30 @@ class ObjectEvent(TypedDict):
     by_sight: NotRequired[Literal[True]]
 
 
+class WallEvent(TypedDict):
+    """A door has closed or opened, or a wall that an effect makes has gone up or come down."""
+
+    tick: int
+    event: Literal["wall"]
+    actor: str | None
+    # Whether the wall now stands.
+    change: Literal["up", "down"]
+    # A number that identifies the wall within the room.
+    uid: int
+    # The wall's `name` in the game file.
+    name: str | None
+    # The wall's straight pieces.
+    segments: list[WallInfo]
+    # Whether the pieces are the outline of a solid block.
+    filled: NotRequired[Literal[True]]
+    # The team of the actor that put the wall up.
+    team: str | None
+    # The first tick on which the wall no longer stands, or null for a door.
+    ends: int | None
+    # Whether the wall only came into this client's sight or left it.
+    by_sight: NotRequired[Literal[True]]
+
+
 class DeathEvent(TypedDict):
     """The actor has died by its kind's `dies_when`."""
 
@@ -1264,6 +1337,7 @@ GameEvent = (
     | EffectEvent
     | StatusEvent
     | ObjectEvent
+    | WallEvent
     | DeathEvent
     | ReviveEvent
     | RespawnEvent

@@ -10,6 +10,7 @@ import { disc, figure, shape, stroke, tower } from "./drawing.ts";
 import { Labels } from "./labels.ts";
 import { Sparks } from "./sparks.ts";
 import { stanceOf } from "./stances.ts";
+import { drawWalls, drawZones } from "./terrain.ts";
 
 /** The radius of a body in a game without space. */
 const RING_RADIUS = 0.5;
@@ -145,8 +146,8 @@ export class Arena {
       pen.fillRect(x, bottom, pixel, top - bottom);
     for (let y = Math.ceil(bottom / spacing) * spacing; y < top; y += spacing)
       pen.fillRect(left, y, right - left, pixel);
-    for (const wall of this.#scene.game.space?.walls ?? [])
-      stroke(pen, wall, Math.max(2 * wall[4], 3 * pixel), COLOURS.wall);
+    drawZones(pen, this.#scene, camera);
+    drawWalls(pen, this.#scene, pixel);
   }
 
   /** Draws the floor of a game without space, and a line from each actor to its target. */
@@ -221,8 +222,9 @@ export class Arena {
   #drawHitShape(pen: Pen, { x, y, facing }: Pose, hit: Shape, colour: string, opacity: number, filled: number): void {
     const radians = (facing * Math.PI) / 180;
     const [dx, dy] = [Math.cos(radians) * hit.length, Math.sin(radians) * hit.length];
-    const unblocked =
-      hit.shape === "ray" ? Math.min(1, ...this.#walls.map((wall) => wall.contact(x, y, dx, dy, 1e-4))) : 1;
+    const standing = this.#scene.walls.flatMap(({ segments }) => segments.map((segment) => new Wall(segment)));
+    const walls = hit.shape === "ray" ? [...this.#walls, ...standing] : [];
+    const unblocked = Math.min(1, ...walls.map((wall) => wall.contact(x, y, dx, dy, 1e-4)));
     this.camera.useWorld(pen, x, y, facing);
     shape(pen, { ...hit, length: hit.length * unblocked }, colour, opacity, filled, 1 / this.camera.scale);
   }

@@ -47,6 +47,9 @@ export const CHOICES: Record<string, Record<string, unknown[]>> = {
   object: {
     change: ["made", "changed", "ended"],
   },
+  wall: {
+    change: ["up", "down"],
+  },
 };
 
 /** Returns undefined for a code that this version does not know. */

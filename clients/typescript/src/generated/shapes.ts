@@ -282,6 +282,25 @@ export interface WorldObject {
   region?: Shape;
 }
 
+/** A wall: every point within `radius` of the line from a to b. */
+export type WallInfo = readonly [ax: number, ay: number, bx: number, by: number, radius: number];
+
+/** A door that is closed, or a wall that an effect has put up. */
+export interface StandingWall {
+  /** A number that identifies the wall within the room. */
+  uid: number;
+  /** The wall's `name` in the game file. */
+  name: string | null;
+  /** The wall's straight pieces. */
+  segments: WallInfo[];
+  /** Whether the pieces are the outline of a solid block. */
+  filled?: true;
+  /** The team of the actor that put the wall up. */
+  team: string | null;
+  /** The first tick on which the wall no longer stands, or null for a door. */
+  ends: number | null;
+}
+
 /** The state that belongs to the room and to no actor. */
 export interface RoomState {
   /** The value of each room variable, such as a score. */
@@ -296,6 +315,8 @@ export interface RoomState {
   ends?: number | null;
   /** The projectiles and areas, in order of `uid`, if the game has space. */
   objects?: WorldObject[];
+  /** The closed doors and the walls that effects have put up, in order of `uid`, if there are any. */
+  walls?: StandingWall[];
 }
 
 /** What one layer of an animation controller is playing. Times are in seconds. */
@@ -544,15 +565,38 @@ export type Point = readonly [x: number, y: number];
 /** Two opposite corners of a rectangle. */
 export type Bounds = [low: Point, high: Point];
 
-/** A wall: every point within `radius` of the line from a to b. */
-export type WallInfo = readonly [ax: number, ay: number, bx: number, by: number, radius: number];
+/** A wall that stands only some of the time. */
+export interface DoorInfo {
+  /** A number that identifies the wall within the room. */
+  uid: number;
+  /** The wall's `name` in the game file. */
+  name: string | null;
+  /** The wall's straight pieces. */
+  segments: WallInfo[];
+  /** Whether the pieces are the outline of a solid block. */
+  filled?: true;
+}
+
+/** A named part of the arena. */
+export interface ZoneInfo {
+  /** The corners of a polygon or a box in order, or the centre of a circle. */
+  points: Point[];
+  /** The radius of a circle, or 0 for any other zone. */
+  radius: number;
+}
 
 /** The arena that bodies move in. */
 export interface SpaceInfo {
   /** The lower left and upper right corners of the arena. */
   bounds: Bounds;
-  /** The walls. The four sides of the bounds come last. */
+  /** The walls that always stand. The four sides of the bounds come last. */
   walls: WallInfo[];
+  /** The corners of each of those walls that is `filled`. */
+  blocks?: Point[][];
+  /** The walls that have a `while`, whether they stand or not. */
+  doors?: DoorInfo[];
+  /** The zones, by name. */
+  zones?: Record<string, ZoneInfo>;
   /** The most ticks by which lag compensation looks back. */
   max_rewind: number;
 }
@@ -1053,6 +1097,26 @@ type ObjectLostFields = {
   by_sight: true;
 };
 
+/** A door has closed or opened, or a wall that an effect makes has gone up or come down. */
+type WallFields = {
+  /** Whether the wall now stands. */
+  change: "up" | "down";
+  /** A number that identifies the wall within the room. */
+  uid: number;
+  /** The wall's `name` in the game file. */
+  name: string | null;
+  /** The wall's straight pieces. */
+  segments: WallInfo[];
+  /** Whether the pieces are the outline of a solid block. */
+  filled?: true;
+  /** The team of the actor that put the wall up. */
+  team: string | null;
+  /** The first tick on which the wall no longer stands, or null for a door. */
+  ends: number | null;
+  /** Whether the wall only came into this client's sight or left it. */
+  by_sight?: true;
+};
+
 /** The actor has died by its kind's `dies_when`. */
 type DeathFields<N extends Names = Names> = {
   /** The actor that is credited with the kill. */
@@ -1202,6 +1266,8 @@ export interface ActorEvents<N extends Names> {
 export interface RoomEvents<N extends Names> {
   /** A projectile, area or pickup was made, changed or ended. If it left sight, only `uid` and `name` are sent. */
   object: ObjectLiveFields | ObjectEndedFields | ObjectLostFields;
+  /** A door has closed or opened, or a wall that an effect makes has gone up or come down. */
+  wall: WallFields;
   /** A script has changed what it shows. If `data` is null, the cue is gone. */
   cue: CueFields;
   /** The game's code or an `emit` effect has sent an event of the game's own. */

@@ -7,6 +7,7 @@ import type { ActorState, Cue, Events, Game, GameEvent, Result, Tick, Welcome, W
 import { Unpacker } from "../wire/unpack.ts";
 import { MirroredActor, withCue } from "./actor.ts";
 import { moved } from "./trail.ts";
+import { MirroredWalls } from "./walls.ts";
 
 /** Gives a message the form that it has in JSON. MessagePack sends a tick as an array, and other messages as maps. */
 export function asMap(message: unknown): unknown {
@@ -19,6 +20,7 @@ export function asMap(message: unknown): unknown {
 export class Mirror {
   readonly game: Game;
   readonly actors = new Map<string, MirroredActor>();
+  readonly walls: MirroredWalls;
   tick: number;
   ack: number | null;
   /** The id of the player's own actor. It is null once that actor despawns, even if a new actor takes the same id. */
@@ -45,6 +47,7 @@ export class Mirror {
     this.phase = welcome.room.phase ?? null;
     this.phaseEnds = welcome.room.ends ?? null;
     for (const object of welcome.room.objects ?? []) this.#objects.set(object.uid, { ...object, anchor: welcome.tick });
+    this.walls = new MirroredWalls(welcome);
     this.#knowsAll = knowsAll;
     this.#unpacker = new Unpacker(welcome.game.names, welcome.numbers ?? {}, (tick, actor, controller, layer) => {
       const layers = this.actors.get(actor)?.controllers.get(controller)?.playing(tick);
@@ -80,6 +83,7 @@ export class Mirror {
     // After a spawn, the id stands for a new actor.
     else if (event.event === "spawn" && this.#gone.has(event.actor)) this.#forgetGone();
     else if (event.event === "object") this.#applyObject(event);
+    else if (event.event === "wall") this.walls.apply(event);
     else if (event.event === "variable") this.variables = { ...this.variables, [event.variable]: event.value };
     else if (event.event === "room_phase") [this.phase, this.phaseEnds] = [event.phase, event.ends];
     else if (event.event === "result") {

@@ -15,7 +15,7 @@
 
 import type { Mirror } from "../mirror/mirror.ts";
 import type { ActorState, BodyInfo, Point, Pose } from "../types.ts";
-import { Wall, walk } from "./motion.ts";
+import { type Wall, walk } from "./motion.ts";
 import { Neighbours } from "./neighbours.ts";
 import { stateInfo, type Windup } from "./windups.ts";
 
@@ -42,12 +42,10 @@ export class Prediction {
   /** The player's latest aim, from which the facing is predicted. */
   aim: { at?: Point; angle?: number } = {};
   readonly #mirror: Mirror;
-  readonly #walls: Wall[];
   #changes: SteeringChange[] = [];
 
   constructor(mirror: Mirror) {
     this.#mirror = mirror;
-    this.#walls = (mirror.game.space?.walls ?? []).map((wall) => new Wall(wall));
   }
 
   /** Records a change that the server should run on `tick`. The caller sets the result's `seq` on sending it. */
@@ -102,9 +100,13 @@ export class Prediction {
     let { x, y } = state.body;
     const until = Math.min(arrival, confirmedTick + LONGEST_PREDICTION_SECONDS * game.tick_rate);
     const reach = info.radius * 2 + (this.#fullSpeed(state, info) * (until - confirmedTick + 1)) / game.tick_rate;
-    const walls = this.#walls.filter((wall) => wall.gap(x, y) <= reach);
     const neighbours = new Neighbours(this.#mirror, this.#fullSpeed(state, info), reach);
+    const [startX, startY] = [x, y];
+    let [standing, walls]: [Wall[], Wall[]] = [[], []];
     for (let tick = confirmedTick + 1; tick - 1 < until; tick++) {
+      const segments = this.#mirror.walls.segments(tick);
+      if (segments !== standing)
+        [standing, walls] = [segments, segments.filter((wall) => wall.gap(startX, startY) <= reach)];
       const velocity = neighbours.step(walls, [x, y], walk(this.#stick(tick), speedAt(tick)));
       // The last tick counts only in part, so that the body moves smoothly between ticks.
       const seconds = Math.min(1, until - tick + 1) / game.tick_rate;

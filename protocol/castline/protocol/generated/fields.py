@@ -61,6 +61,7 @@ EVENT_FIELDS: Final[dict[str, tuple[str, ...]]] = {
         "region",
         "by_sight",
     ),
+    "wall": ("change", "uid", "name", "segments", "filled", "team", "ends", "by_sight"),
     "join": ("player", "kind", "name"),
     "leave": ("player", "kind", "name", "stats"),
     "drop": ("player", "kind", "name"),
@@ -90,6 +91,7 @@ EVENT_CHOICES: Final[dict[str, dict[str, tuple[str | None, ...]]]] = {
     "hit": {"outcome": ("landed", "cancelled")},
     "status": {"change": ("applied", "changed", "ended", "resisted")},
     "object": {"change": ("made", "changed", "ended")},
+    "wall": {"change": ("up", "down")},
 }
 # The fields that name an actor other than the event's own.
 REFERENCES: Final = ("target", "source")
@@ -116,6 +118,7 @@ SHOWN_TO_ALL: Final = frozenset(
         "effect",
         "status",
         "object",
+        "wall",
         "death",
         "revive",
         "respawn",
@@ -151,7 +154,7 @@ STATE_FIELDS: Final = (
 )
 # The fields of a skill's state that players other than the actor's owner may be shown.
 PUBLIC_SKILL_FIELDS: Final = ("state", "phase", "started", "ends", "target")
-ROOM_STATE_FIELDS: Final = ("variables", "cues", "result", "phase", "ends", "objects")
+ROOM_STATE_FIELDS: Final = ("variables", "cues", "result", "phase", "ends", "objects", "walls")
 MOTION_FIELDS: Final = ("x", "y", "vx", "vy", "facing")
 STATUS_FIELDS: Final = ("uid", "status", "source", "stacks", "strength", "shield", "started", "ends")
 OBJECT_FIELDS: Final = ("uid", "name", "source", "team", "x", "y", "vx", "vy", "facing", "started", "ends", "region")

@@ -105,6 +105,7 @@ def filter_problems(game: Game) -> Iterator[Problem]:
         "state": [state.id for skill in game.skills.values() for state in skill.states],
         "phase": PHASES,
         "room_phase": game.match.phases,
+        "zone": game.space.zones.by_name if game.space else (),
         "status": game.statuses,
         "stat": game.readers,
         "controller": [controller.name for kind in kinds for controller in kind.controllers],

@@ -16,10 +16,15 @@ def compile_asset(name: str, model: AssetModel, dependencies: Dependencies) -> s
     variables = {
         variable: specs.StatSpec(start, -limits.NUMBER, limits.NUMBER) for variable, start in model.starts().items()
     }
-    untracked_before = dependencies.untracked_count
+    untracked_before, counts_before = dependencies.untracked_count, dependencies.zone_counts
     layers = tuple(_layer(layer, model, dependencies) for layer in model.layers)
     return specs.Asset(
-        name, model.skeleton, variables, layers, is_restless=dependencies.untracked_count > untracked_before
+        name,
+        model.skeleton,
+        variables,
+        layers,
+        is_restless=dependencies.untracked_count > untracked_before,
+        counts_in_zones=dependencies.zone_counts > counts_before,
     )
 
 

@@ -49,6 +49,7 @@ def _scope(game: Game) -> Scope:
         "kind": game.kinds,
         "skill": game.skills,
         "phase": game.match.phases,
+        "zone": game.space.zones.by_name if game.space else (),
         "tag": game.tags,
         "status": game.statuses,
         "status or tag": (*game.statuses, *game.tags),

@@ -104,6 +104,7 @@ class _GameCompiler:
             kinds=kinds,
             readers=dependencies.readers,
             moving_readers=dependencies.moving,
+            zone_readers=dependencies.zones,
             status_readers=dependencies.statuses,
             read_only_stats=(
                 CASTING,
@@ -141,7 +142,7 @@ class _GameCompiler:
         interrupt_stats = tuple(dict.fromkeys([*model.death_stats(), *model.interrupt_stats, *self._frozen_stats]))
         self._dependencies.track_stats(interrupt_stats, specs.SETTLE | specs.BLOCKERS)
         steering = (*STICK_INPUTS, *KEY_INPUTS) if model.body else ()
-        untracked_before = self._dependencies.untracked_count
+        untracked_before, counts_before = self._dependencies.untracked_count, self._dependencies.zone_counts
         reactions = reactions_of(model.reactions, self._model.statuses)
         conditions = (*(counter.when for counter in model.counters), model.dies_when or 0)
         return specs.Kind(
@@ -201,6 +202,7 @@ class _GameCompiler:
                 if fate
             ),
             is_restless=self._dependencies.untracked_count > untracked_before,
+            counts_in_zones=self._dependencies.zone_counts > counts_before,
         )
 
     def _death(self, model: KindModel) -> specs.Death | None:

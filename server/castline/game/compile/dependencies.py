@@ -6,6 +6,9 @@ stat changes, the room sets the stat's flags on the actor and redoes only that w
 
 Some values cannot be tracked, because nothing signals their changes: `random()`, `count()`, `room.time`, positions and
 the like. A skill, asset or kind that reads such a value is marked `is_restless`, and its actors never sleep.
+
+A `count()` that tests for a zone is tracked, as long as it reads only what the counted actors signal. Its skill, asset
+or kind is marked `counts_in_zones`, and all that the count reads gets the flag COUNTED.
 """
 
 from collections.abc import Iterable
@@ -33,6 +36,8 @@ class Dependencies:
         self.variables: set[str] = set()  # The `room.` values that tracked expressions read.
         self.moving = 0  # The dirty flags of the expressions that read `moving`.
         self.statuses = 0  # The dirty flags of the expressions that call has().
+        self.zones = 0  # The dirty flags of the expressions that call in().
+        self.zone_counts = 0  # The number of tracked expressions so far that count the actors in a zone.
         self.untracked_count = 0  # The number of expressions so far that read an untracked value.
         self._declared_variables = model.room.variables
         self._sites = 0
@@ -45,12 +50,22 @@ class Dependencies:
         self._sites += 1
         parsed = parse(source, self._sites)
         self.variables.update(parsed.room_values)
-        is_restless = parsed.is_random or bool(parsed.kinds)
+        counts_in_zones = bool(parsed.counted_zones) and not parsed.counted_actors
+        is_restless = parsed.is_random or (bool(parsed.kinds) and not counts_in_zones)
         is_restless |= any(name not in self._declared_variables for name in parsed.room_values)
-        is_restless |= any(who == "summoner" for who, _ in (*parsed.members, *parsed.statuses))
+        is_restless |= any(
+            who == "summoner" for who, _ in (*parsed.members, *parsed.statuses, *parsed.zones, *parsed.counted_zones)
+        )
         self.track_stats(parsed.own_stats, reader)
         self.track_stats(parsed.target_stats, specs.WATCHERS)
         readers = {"self": reader, "target": specs.WATCHERS, "source": 0, "summoner": 0}
+        if counts_in_zones:
+            self.zone_counts += 1
+            self.track_stats(parsed.counted_stats, specs.COUNTED)
+            self.zones |= specs.COUNTED
+            readers["self"] |= specs.COUNTED
+        for who, _ in parsed.zones:
+            self.zones |= readers[who]
         for who, name in parsed.members:
             if name in self.readers:
                 self.track_stats([name], readers[who])
@@ -74,4 +89,6 @@ class Dependencies:
             self.readers[stat] |= reader
 
     def reads_targets(self) -> bool:
-        return any(readers & specs.WATCHERS for readers in (*self.readers.values(), self.moving, self.statuses))
+        return any(
+            readers & specs.WATCHERS for readers in (*self.readers.values(), self.moving, self.statuses, self.zones)
+        )

@@ -89,6 +89,14 @@ def _effect(model: EffectModel) -> specs.Effect:
         case "launch" | "area" | "drop":
             count, spread = optional_formula(model.count, 1), optional_formula(model.spread)
             return specs.ObjectEffect(*common, written, formula(model.turn), count, spread)
+        case "wall":
+            size = (
+                formula(written.length),
+                float(written.radius),
+                optional_formula(written.offset),
+                formula(written.turn),
+            )
+            return specs.WallEffect(*common, written.name, *size, written.see_through, formula(model.duration or 0))
         case "emit":
             data = tuple((key, formula(source)) for key, source in model.data.items())
             return specs.EmitEffect(*common, written, data, model.text)

@@ -70,6 +70,7 @@ def _spawner(model: SpawnModel, phase: str | None) -> specs.Spawner:
         count=formula(model.count),
         team=model.team,
         points=points_of(model.at),
+        zone=model.zone,
         spread=float(model.spread),
         through_walls=model.through_walls,
         after=model.after,

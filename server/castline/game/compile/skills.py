@@ -49,7 +49,7 @@ class _SkillCompiler:
         return ticks(seconds, self._game.tick_rate)
 
     def _skill(self, name: str, model: SkillModel) -> specs.SkillSpec:
-        untracked_before = self._dependencies.untracked_count
+        untracked_before, counts_before = self._dependencies.untracked_count, self._dependencies.zone_counts
         states = tuple(self._state(name, index, state) for index, state in enumerate(self._states[name]))
         cools = bool(model.cooldown or model.cooldown_groups) or model.rate is not None
         return specs.SkillSpec(
@@ -78,6 +78,7 @@ class _SkillCompiler:
             has_own_blockers=cools
             or any(state.cost or state.requires or state.breaks_when or state.needs_reach for state in states),
             is_restless=self._dependencies.untracked_count > untracked_before,
+            counts_in_zones=self._dependencies.zone_counts > counts_before,
         )
 
     def _state(self, skill: str, index: int, model: StateModel) -> specs.StateSpec:

@@ -1,24 +1,28 @@
-"""Compiles the arena, teams and bodies."""
+"""Compiles the arena with its doors and zones, and teams and bodies."""
 
 from collections.abc import Iterable, Mapping
 from statistics import median_low
 
 from castline.game.compile.dependencies import Dependencies
-from castline.game.compile.effects import formula, optional_formula
+from castline.game.compile.effects import effects_of, formula, optional_formula
 from castline.game.expressions.nodes import Constant
+from castline.game.expressions.parser import parse
 from castline.game.geometry.angles import as_facing
 from castline.game.geometry.distances import EDGE
+from castline.game.geometry.regions import Region
 from castline.game.geometry.walls import Walls
 from castline.game.models.actors import KindModel
 from castline.game.models.game import GameModel
-from castline.game.models.space import BodyModel, WallModel
+from castline.game.models.space import BodyModel, WallModel, ZoneModel, outline
 from castline.game.specs import game as specs
-from castline.game.specs.space import BodySpec, Point, SolidSpec, SpaceSpec, Team
+from castline.game.specs.space import Barrier, BodySpec, Point, SolidSpec, SpaceSpec, Team
+from castline.game.specs.zones import Zone, ZoneMap
 from castline.protocol.clock import ticks
 from castline.protocol.motion import Wall
 
 # The width of a grid cell, as a multiple of the median radius of the kinds' bodies.
 _RADII_PER_CELL = 10
+_CLOCKS = ("time", "phase_time", "phase_left")  # The `room.` values that change on every tick.
 
 
 def points_of(written: Iterable[list[float]]) -> tuple[Point, ...]:
@@ -76,14 +80,27 @@ def compile_space(
         return None
     written, cell = game.space, median_low(body.radius for body in bodies) * _RADII_PER_CELL
     (left, right), (bottom, top) = map(sorted, zip(*written.bounds, strict=True))
-    walls_and_bounds = (*written.walls, WallModel.model_construct(box=written.bounds))
-    lines = [[Wall(a[0], a[1], b[0], b[1], float(wall.radius)) for a, b in wall.pieces()] for wall in walls_and_bounds]
+    fixed = [(wall, _segments(wall)) for wall in written.walls if wall.condition is None]
+    lines = [*(line for _, line in fixed), _segments(WallModel.model_construct(box=written.bounds))]
+    opaque = [line for wall, line in fixed if not wall.see_through]
+    doors = [
+        (wall, parse(wall.condition, site)) for site, wall in enumerate(written.walls, 1) if wall.condition is not None
+    ]
     aimed = [state for skill in skills.values() for state in skill.states if state.needs_reach]
     return SpaceSpec(
         low=(left, bottom),
         high=(right, top),
-        walls=Walls(lines, cell),
+        walls=Walls(lines, cell, filled=[line for wall, line in fixed if wall.is_filled()]),
         pathfinders={},
+        opaque_walls=Walls(opaque, cell) if written.walls_block_sight else None,
+        doors=tuple(
+            (Barrier(uid, wall.name, _segments(wall), wall.is_filled(), wall.see_through), condition.expression)
+            for uid, (wall, condition) in enumerate(doors, 1)
+        ),
+        has_restless_doors=any(
+            condition.is_random or any(name in _CLOCKS for name in condition.room_values) for _, condition in doors
+        ),
+        zones=ZoneMap([_zone(name, zone) for name, zone in written.zones.items()], cell),
         cell=cell,
         widest=max(body.radius for body in bodies) + EDGE,
         max_rewind=ticks(written.max_rewind, game.tick_rate),
@@ -91,6 +108,16 @@ def compile_space(
         has_varying_ranges=any(skill.varying_ranges for skill in skills.values()),
         needs_line_of_sight=any(state.line_of_sight for state in aimed),
         has_solids=any(body.solid is not None for body in bodies),
-        has_fog=any(body.sight is not None for body in bodies),
+        has_fog=written.walls_block_sight or any(body.sight is not None for body in bodies),
         interest=None if written.interest is None else float(written.interest),
     )
+
+
+def _segments(wall: WallModel) -> list[Wall]:
+    return [Wall(a[0], a[1], b[0], b[1], float(wall.radius)) for a, b in wall.pieces()]
+
+
+def _zone(name: str, model: ZoneModel) -> Zone:
+    points = model.polygon or (outline(model.box)[:-1] if model.box else [model.at or [0.0, 0.0]])
+    region = Region(points_of(points), float(model.circle or 0))
+    return Zone(name, region, effects_of(model.on_enter), effects_of(model.on_exit))

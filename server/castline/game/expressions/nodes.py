@@ -44,6 +44,9 @@ class World:
     def is_a(self, who: str, name: str, target: Subject | None) -> float:
         raise NotImplementedError
 
+    def is_in(self, who: str, zone: str, target: Subject | None) -> float:
+        raise NotImplementedError
+
     def room_value(self, name: str) -> float:
         raise NotImplementedError
 
@@ -75,6 +78,9 @@ class AllOnesWorld(World):
         return 1.0
 
     def is_a(self, who: str, name: str, target: Subject | None) -> float:
+        return 1.0
+
+    def is_in(self, who: str, zone: str, target: Subject | None) -> float:
         return 1.0
 
     def room_value(self, name: str) -> float:
@@ -183,6 +189,19 @@ class Is(Expression):
 
     def evaluate(self, own: Values, target: Subject | None, world: World) -> float:
         return world.is_a(self.who, self.name, target)
+
+
+class InZone(Expression):
+    """`in(ZONE)`: whether the centre of an actor's body is in a zone."""
+
+    __slots__ = ("who", "zone")
+
+    def __init__(self, who: str, zone: str) -> None:
+        self.who = who
+        self.zone = zone
+
+    def evaluate(self, own: Values, target: Subject | None, world: World) -> float:
+        return world.is_in(self.who, self.zone, target)
 
 
 class HasTarget(Expression):

@@ -37,7 +37,7 @@ _PRODUCT: Final[_Operations] = {"*": operator.mul, "/": ast.divide}
 _FOLDS: Final[_Operations] = {"min": min, "max": max}
 _SIGNS: Final[dict[str, Callable[[float], float]]] = {"-": operator.neg, "+": operator.pos}
 _FUNCTIONS: Final[dict[str, Callable[[float], float]]] = {"abs": abs, "floor": rounding.floor}
-FUNCTION_NAMES: Final = (*_FOLDS, *_FUNCTIONS, "count", "random", "has", "is")
+FUNCTION_NAMES: Final = (*_FOLDS, *_FUNCTIONS, "count", "random", "has", "is", "in")
 _COMPARISONS: Final[dict[str, Callable[[float, float], bool]]] = {
     "<": operator.lt,
     "<=": operator.le,
@@ -56,6 +56,7 @@ _ADVICE: Final = {
     "%": "write a percentage as a decimal, such as 0.5",
     "\N{EN DASH}": "write a plain '-'",
     "\N{MINUS SIGN}": "write a plain '-'",
+    "in": "to test for a zone, write in(ZONE) or target.in(ZONE)",
     "AND": "write 'and'",
     "OR": "write 'or'",
 }
@@ -75,6 +76,8 @@ class Parsed:
     members: tuple[tuple[str, str], ...] = ()  # (who, name) for built-in values and a source's or summoner's stats.
     statuses: tuple[tuple[str, str], ...] = ()  # (who, name) for each status or tag in a has().
     groups: tuple[str, ...] = ()  # The teams and kinds that is() is called on.
+    zones: tuple[tuple[str, str], ...] = ()  # (who, zone) for each in() outside a count().
+    counted_zones: tuple[tuple[str, str], ...] = ()  # The same for each in() inside a count().
     phases: tuple[str, ...] = ()  # The phases that room.is() is called on.
     other_actors: tuple[str, ...] = ()  # Which of "target" and "source" are read outside a count().
     counted_actors: tuple[str, ...] = ()  # Which of them are read inside a count().
@@ -121,6 +124,8 @@ class _Parser:
         self._members: list[tuple[str, str]] = []
         self._statuses: list[tuple[str, str]] = []
         self._groups: list[str] = []
+        self._zones: list[tuple[str, str]] = []
+        self._counted_zones: list[tuple[str, str]] = []
         self._phases: list[str] = []
         self._other_actors: list[str] = []
         self._counted_actors: list[str] = []
@@ -148,6 +153,8 @@ class _Parser:
             members=tuple(self._members),
             statuses=tuple(self._statuses),
             groups=tuple(self._groups),
+            zones=tuple(self._zones),
+            counted_zones=tuple(self._counted_zones),
             phases=tuple(self._phases),
             other_actors=tuple(self._other_actors),
             counted_actors=tuple(self._counted_actors),
@@ -225,6 +232,8 @@ class _Parser:
     def _member(self, owner: str, stat: str) -> Expression:
         if owner in BUILT_INS and stat in ("has", "is") and self._accept("("):
             return self._has_or_is(owner, stat)
+        if owner in BUILT_INS and stat == "in" and self._accept("("):
+            return self._in_zone(owner)
         if owner in ("source", "summoner") or stat in BUILT_INS.get(owner, ()):
             self._members.append((owner, stat))
             return ast.Member(owner, stat)
@@ -257,6 +266,19 @@ class _Parser:
         self._statuses.append((who, name))
         return ast.Has(who, name, given_by)
 
+    def _in_zone(self, who: str) -> Expression:
+        """Parse the argument of in(). The name is taken as it is written, since a map may name a zone `2nd floor`."""
+        first = self._position
+        while self._peek() not in (",", ")", ""):
+            self._take()
+        if self._position == first:
+            raise self._unexpected("a zone")
+        tokens = list(_TOKEN.finditer(self._source))
+        zone = self._source[tokens[first].start() : tokens[self._position - 1].end()]
+        self._expect(")")
+        (self._counted_zones if self._is_counting else self._zones).append((who, zone))
+        return ast.InZone(who, zone)
+
     def _loose_name(self, wanted: str) -> str:
         """Parse a name that need not be an identifier, such as `fire-bolt`, by joining tokens up to `,` or `)`."""
         name = self._name(wanted)
@@ -280,6 +302,8 @@ class _Parser:
             return self._count()
         if name in ("has", "is"):
             return self._has_or_is("self", name)
+        if name == "in":
+            return self._in_zone("self")
         if name == "random":
             self._expect(")")
             self._is_random = True

@@ -37,6 +37,16 @@ def is_in_the_open(walls: Sequence[Wall], x: float, y: float, body_x: float, bod
     return all(_shows_any(walls, x, y, side, body_x, body_y) for side in sides)
 
 
+def is_partly_shown(walls: Sequence[Wall], x: float, y: float, to_x: float, to_y: float, radius: float) -> bool:
+    """Return whether any part of a circle, such as an area, can be seen from (x, y)."""
+    dx, dy = x - to_x, y - to_y
+    distance = sqrt(dx * dx + dy * dy)
+    if distance <= radius or is_clear(walls, x, y, to_x + dx * radius / distance, to_y + dy * radius / distance):
+        return True
+    across = [*flank(x, y, to_x, to_y, radius), *flank(x, y, to_x, to_y, -radius)] if radius else []
+    return any(is_clear(walls, x, y, point_x, point_y) for point_x, point_y in across)
+
+
 def is_attached(walls: Sequence[Wall], x: float, y: float, body_x: float, body_y: float, radius: float) -> bool:
     """Return whether a point within a body's circle counts as part of it, with no wall to cut the point off."""
     return _leads_to_centre(walls, x, y, body_x, body_y) or is_in_the_open(walls, x, y, body_x, body_y, radius)

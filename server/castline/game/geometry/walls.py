@@ -15,17 +15,25 @@ class Walls:
 
     `lines` holds the segments of each wall, in order. A pillar is one segment, and a box is four. A game has one set
     for its fixed walls. A room in which other walls stand makes a set of those, with the game's set as its `base`.
+    `filled` holds those of the lines that are the outlines of solid blocks.
     """
 
-    __slots__ = ("lines", "base", "all", "_cell", "_boxes", "_near", "_line_of", "_blocks")
+    __slots__ = ("lines", "base", "all", "_cell", "_boxes", "_near", "_line_of", "_blocks", "_filled")
 
-    def __init__(self, lines: Sequence[Sequence[Wall]], cell: float, base: "Walls | None" = None) -> None:
+    def __init__(
+        self,
+        lines: Sequence[Sequence[Wall]],
+        cell: float,
+        base: "Walls | None" = None,
+        filled: Sequence[Sequence[Wall]] = (),
+    ) -> None:
         self.lines = lines
         self.base = base
         own = tuple(wall for line in lines for wall in line)
         self.all: tuple[Wall, ...] = own if base is None else base.all + own
         self._line_of = {wall: line for line in lines for wall in line}
         self._blocks = [line for line in lines if line[0].ax == line[-1].bx and line[0].ay == line[-1].by]
+        self._filled = [(*bounding_box(block), block) for block in filled]
         self._cell = cell / 2
         self._boxes = [
             (
@@ -92,6 +100,25 @@ class Walls:
             return True
         return any(encloses(block, x, y) and not encloses(block, from_x, from_y) for block in self._blocks)
 
+    def fixed(self) -> "Walls":
+        return self if self.base is None else self.base
+
+    def filled(self) -> Sequence[Sequence[Wall]]:
+        own = [entry[4] for entry in self._filled]
+        return own if self.base is None else [*self.base.filled(), *own]
+
+    def is_filled_at(self, x: float, y: float) -> bool:
+        """Return whether a point is inside a solid block."""
+        for left, bottom, right, top, block in self._filled:
+            if left <= x <= right and bottom <= y <= top and encloses(block, x, y):
+                return True
+        return self.base is not None and self.base.is_filled_at(x, y)
+
+    def cuts_into(self, x: float, y: float, radius: float) -> bool:
+        """Return whether a wall that is not in the `base` cuts into a circle."""
+        near = self._within(x - radius, y - radius, x + radius, y + radius)
+        return any(wall.gap(x, y) < radius - LINE_RADIUS for wall in near)
+
     def _line(self, wall: Wall) -> Sequence[Wall]:
         return self._line_of[wall] if self.base is None or wall in self._line_of else self.base._line(wall)
 
@@ -102,6 +129,12 @@ class Walls:
             for min_x, min_y, max_x, max_y, wall in self._boxes
             if min_x <= right and max_x >= left and min_y <= top and max_y >= bottom
         ]
+
+
+def bounding_box(line: Sequence[Wall]) -> tuple[float, float, float, float]:
+    """Return the left, bottom, right and top of the ends of some segments."""
+    xs, ys = [x for wall in line for x in (wall.ax, wall.bx)], [y for wall in line for y in (wall.ay, wall.by)]
+    return min(xs), min(ys), max(xs), max(ys)
 
 
 def encloses(outline: Sequence[Wall], x: float, y: float) -> bool:

@@ -43,7 +43,7 @@ from castline.game.models.fields import (
     shorthand,
     writable,
 )
-from castline.game.models.shapes import ShapeKeys
+from castline.game.models.shapes import BarrierModel, ShapeKeys
 from castline.game.problems import UnknownName
 from castline.protocol import limits
 
@@ -74,6 +74,7 @@ VERBS = {
     "launch": Verb(("turn", "count", "spread"), needs_space=True, acts_at_a_place=True),
     "area": Verb(needs_space=True, acts_at_a_place=True),
     "drop": Verb(needs_space=True, acts_at_a_place=True),
+    "wall": Verb(("duration",), needs_space=True, acts_at_a_place=True),
     "emit": Verb(("data", "text"), suits_the_room=True),
     "summon": Verb(("limit", "duration", "effects"), acts_at_a_place=True),
     "become": Verb(),
@@ -84,7 +85,7 @@ VERBS = {
     "one_of": Verb(suits_the_room=True),
 }
 # What `clear: true` removes. `clear` also takes the names of kinds.
-CLEARABLE = ("projectiles", "areas", "pickups", "summons")
+CLEARABLE = ("projectiles", "areas", "pickups", "walls", "summons")
 
 
 def _all_if_true(value: Any) -> Any:
@@ -119,9 +120,9 @@ class EffectModel(Model):
     """One change to the game, such as damage, a status or a knockback.
 
     An effect has exactly one of the keys `stat`, `status`, `cleanse`, `dash`, `blink`, `push`, `pull`, `hit`, `launch`,
-    `area`, `drop`, `emit`, `summon`, `become`, `respawn`, `grant`, `revoke`, `clear` and `one_of`, which says what it
-    does. Any effect may also have `to`, `if` and `tags`. An effect's owner is the actor whose skill, status, reaction
-    or counter applies it.
+    `area`, `drop`, `wall`, `emit`, `summon`, `become`, `respawn`, `grant`, `revoke`, `clear` and `one_of`, which says
+    what it does. Any effect may also have `to`, `if` and `tags`. An effect's owner is the actor whose skill, status,
+    reaction or counter applies it.
     """
 
     to: Literal["self", "target", "source", "summoner", "players", "room"] = "self"
@@ -150,7 +151,7 @@ class EffectModel(Model):
     With `add` or `multiply`, it makes the change a modifier that is removed after this time, and `for: 0` does nothing.
     With `every`, it is how long the effect repeats. With `status`, it replaces the status's own `for`. With `dash`,
     `push` or `pull`, it is how long the move takes, which is otherwise 0.2 seconds. With `summon`, it is how long the
-    new actor stays.
+    new actor stays. With `wall`, it is how long the wall stands.
     """
     every: Period | None = None
     """Repeats an `add` on the base at this interval, for as long as `for` says. With `every: 1, for: 5`, the amount is
@@ -202,6 +203,10 @@ class EffectModel(Model):
     """The area to make, which is a name from the top-level `areas`."""
     drop: Annotated[Name, declared("pickup")] | None = None
     """The pickup to leave where the receiver is, or at the aimed point. It is a name from the top-level `pickups`."""
+    wall: Annotated[BarrierModel, shorthand("length", BarrierModel | float | str)] | None = None
+    """A wall to put up for as long as `for` says. A bare value is the wall's `length`. The wall lies across the aim, at
+    the point that the run is aimed at, or else just ahead of the owner. With `to: target`, it is put at the target.
+    """
     emit: Name | None = None
     """Sends a `custom` event with this name. The event also holds the `source`, the `skill` and the effect's `data`."""
     data: dict[Name, Annotated[Formula, WrapValidator(_suggesting_text)]] = {}
@@ -242,9 +247,9 @@ class EffectModel(Model):
         ]
         | None
     ) = None
-    """What to remove from the whole room: `projectiles`, `areas`, `pickups`, `summons`, or the actors of a named kind
-    that are in no player's seat. `true` is short for the first four. No `on_end` effects are applied, and the pickups
-    that have an `at` appear afresh.
+    """What to remove from the whole room: `projectiles`, `areas`, `pickups`, the `walls` that effects have put up,
+    `summons`, or the actors of a named kind that are in no player's seat. `true` is short for the first five. No
+    `on_end` effects are applied, and the pickups that have an `at` appear afresh.
     """
     revives: bool = False
     """If true, a `stat` or `cleanse` effect also works on a dead actor. The actor lives again if its `dies_when` then
@@ -294,6 +299,8 @@ class EffectModel(Model):
             raise ValueError("'spread' is the width of a fan, so it needs a 'count'; to scatter one shot, use 'turn'")
         if VERBS[verbs[0]].needs_space:
             check_has_space(info)
+        if self.wall is not None and self.duration is None:
+            raise ValueError("a 'wall' needs a 'for' that says for how many seconds it stands")
         for name in (name for name in self.text if name in self.data):
             raise ValueError(f"{name!r} is in both 'data' and 'text', which are sent in one map; rename one of the two")
         if self.stat is not None:

@@ -323,6 +323,11 @@ def of_the_room(source: str | float) -> str | float:
             f"this expression belongs to the room and not to an actor, so it cannot read the stat {stat!r}; to count "
             f"the actors that have it, write count(KIND, {stat})"
         )
+    for _, zone in parsed.zones:
+        raise ValueError(
+            f"this expression belongs to the room, which has no body to be in {quote(zone)}; to count the actors that "
+            f"are there, write count(KIND, in({zone}))"
+        )
     return source
 
 
@@ -337,6 +342,8 @@ def check_names(parsed: Parsed, scope: Scope) -> None:
             raise UnknownName("kind", name, (*scope["team or kind"], "players"))
     for _, name in parsed.statuses:
         _check_known(name, scope, "status or tag")
+    for _, name in (*parsed.zones, *parsed.counted_zones):
+        _check_known(name, scope, "zone")
     for name in parsed.phases:
         _check_known(name, scope, "phase")
     for name in parsed.groups:

@@ -181,6 +181,7 @@ class GameModel(Model):
         scope["input"] = dict.fromkeys(name for kind in kinds for name in _inputs_in(kind.get("actions")))
         scope["channel"] = dict.fromkeys(_names_in(data.get("channels")))
         scope["room variable"] = dict.fromkeys(keys_of(dig(data, "room", "variables")))
+        scope["zone"] = dict.fromkeys(keys_of(dig(data, "space", "zones")))
         scope["phase"] = dict.fromkeys(keys_of(dig(data, "room", "phases")))
         layers = [layer for asset in assets if isinstance(listed := asset.get("layers"), list) for layer in listed]
         scope["layer"] = dict.fromkeys(str(dig(layer, "name")) for layer in layers)

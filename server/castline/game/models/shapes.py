@@ -1,10 +1,20 @@
-"""The models for the shapes of hits and areas. A shape begins at a point, and extends in the direction of aim."""
+"""The models for the shapes of hits, areas and raised walls. Each is placed by a point and a direction of aim."""
 
 from typing import Annotated, Self
 
 from pydantic import Field, WrapValidator, model_validator
 
-from castline.game.models.fields import AS_NUMBER, CoordinateFormula, Formula, Model, SizeFormula, number_or_formula
+from castline.game.models.fields import (
+    AS_NUMBER,
+    CoordinateFormula,
+    Formula,
+    Length,
+    LengthFormula,
+    Model,
+    Name,
+    SizeFormula,
+    number_or_formula,
+)
 
 SHAPES = ("circle", "cone", "box", "ray")
 
@@ -52,3 +62,22 @@ class ShapeKeys(Model):
         if sum(getattr(self, shape) is not None for shape in SHAPES) != 1:
             raise ValueError("this needs exactly one shape: 'circle', 'cone', 'box' or 'ray'")
         return self
+
+
+class BarrierModel(Model):
+    """A straight wall that the `wall` effect puts up. It stops bodies, hits and projectiles of every side."""
+
+    length: LengthFormula
+    """The length of the wall. With 0 and a `radius`, the wall is a pillar."""
+    radius: Length = 0
+    """How far the wall extends from its line."""
+    offset: CoordinateFormula | None = None
+    """How far the wall's middle is moved along the aim. The default is 0, or just clear of the owner's body if the wall
+    would be put on that body.
+    """
+    turn: Formula = 0
+    """How many degrees the wall is turned about its middle, anticlockwise. With 90, it lies along the aim."""
+    name: Name | None = None
+    """A name by which clients can tell what sort of wall to draw."""
+    see_through: bool = False
+    """If true, the wall does not block sight, even in a space that has `walls_block_sight`."""

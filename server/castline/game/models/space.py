@@ -17,6 +17,7 @@ from castline.game.models.fields import (
     Period,
     Point,
     Points,
+    RoomFormula,
     Seconds,
     Size,
     SizeFormula,
@@ -39,19 +40,34 @@ def outline(corners: list[list[float]]) -> list[list[float]]:
 class WallModel(Model):
     """An obstacle in the arena. A wall has exactly one of `line`, `box` and `pillar`.
 
-    Walls stop bodies, hits and projectiles. They do not block sight.
+    Walls stop bodies, hits and projectiles. They block sight only in a space that has `walls_block_sight`.
     """
 
     line: Annotated[list[Point], Field(min_length=2)] | None = None
     """Makes a wall that runs through these points."""
     box: _Corners | None = None
-    """Makes four walls around the box that has these two opposite corners. The box is hollow, and holds in any body
-    that is put inside.
+    """Makes four walls around the box that has these two opposite corners. Unless the box is `filled`, it is
+    hollow, and holds in any body that is put inside.
     """
     pillar: Point | None = None
     """Makes a round pillar with its centre at this point. A pillar needs a `radius`."""
     radius: Length = 0
     """How far the wall extends from its line, its box's edge or its pillar's centre."""
+    condition: RoomFormula | None = Field(None, alias="while")
+    """Makes the wall a door, which stands only while this holds. A body that is in a closing door is put out to the
+    nearer side.
+    """
+    name: Name | None = None
+    """A name by which clients can tell the door from others. It goes with `while`."""
+    filled: bool | None = None
+    """If true, a `box`, or a `line` that ends where it begins, is a solid block. A body that is put inside is put out
+    again. The default is true for a `box` that has a `while`, and otherwise false.
+    """
+    see_through: bool = False
+    """If true, the wall does not block sight, even in a space that has `walls_block_sight`."""
+
+    def is_filled(self) -> bool:
+        return self.box is not None and self.condition is not None if self.filled is None else self.filled
 
     def pieces(self) -> list[tuple[list[float], list[float]]]:
         """Return the two ends of each straight segment. A pillar is one segment whose ends coincide."""
@@ -63,6 +79,10 @@ class WallModel(Model):
             raise ValueError("a wall takes exactly one of 'line', 'box' and 'pillar'")
         if self.pillar and not self.radius:
             raise ValueError("a pillar needs a 'radius'")
+        if self.filled and not self.box and not (self.line and self.line[0] == self.line[-1]):
+            raise ValueError("only a closed shape can be 'filled'; use a 'box', or end the 'line' where it begins")
+        if self.name is not None and self.condition is None:
+            raise ValueError("only a door takes a 'name'; add a 'while' that says when the wall stands")
         return self
 
 
@@ -80,6 +100,12 @@ class ZoneModel(Model):
     """Makes a rectangular zone that has these two opposite corners."""
     polygon: Annotated[list[Point], Field(min_length=3, max_length=limits.ZONE_CORNERS)] | None = None
     """Makes a zone that has these corners, in order. The shape need not be convex."""
+    on_enter: list[EffectModel] = []
+    """The effects that are applied when a living actor's body comes into the zone, by any means. That actor is their
+    owner.
+    """
+    on_exit: list[EffectModel] = []
+    """The effects that are applied when an actor that has entered the zone leaves it, dies or despawns."""
 
     @model_validator(mode="after")
     def _has_one_shape(self) -> Self:
@@ -98,7 +124,9 @@ class SpaceModel(Model):
     walls: list[WallModel] = []
     """The obstacles in the arena."""
     zones: Annotated[dict[Name, ZoneModel], Field(max_length=limits.ZONES)] = {}
-    """The named parts of the arena, such as a capture point."""
+    """The named parts of the arena, such as a capture point. An expression tests a body with `in(NAME)`."""
+    walls_block_sight: bool = False
+    """If true, a side does not see what is behind a wall, and its players are not sent it."""
     sight: Formula | None = None
     """How far a body sees, unless it has a `sight` of its own. A player is not sent what the player's side cannot see.
     The default is no limit.

@@ -113,6 +113,8 @@ class Trees:
                 return f"{who}.has({arguments})", who == "target" and given_by in (None, "self")
             case nodes.Is(who=who, name=name):
                 return f"{who}.is({name})", who in ("self", "target", "room")
+            case nodes.InZone(who=who, zone=zone):
+                return f"{who}.in({zone})", False
             case nodes.RoomValue(name=name):
                 return f"room.{name}", name in self.game.match.variables
             case nodes.Count():

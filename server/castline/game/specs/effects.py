@@ -90,6 +90,19 @@ class ObjectEffect(Effect):
 
 
 @dataclass(slots=True, eq=False)
+class WallEffect(Effect):
+    """Puts up a straight wall for a time."""
+
+    name: str | None
+    length: Expression
+    radius: float
+    offset: Expression | None
+    turn: Expression
+    is_see_through: bool
+    duration: Expression
+
+
+@dataclass(slots=True, eq=False)
 class PlayersEffect(Effect):
     """Gives effects to the actor in each player's seat, as if that actor had given them to itself."""
 
@@ -124,7 +137,7 @@ class GrantEffect(Effect):
 
 @dataclass(slots=True, eq=False)
 class ClearEffect(Effect):
-    """Removes the room's projectiles, areas, pickups, summons or actors of some kinds."""
+    """Removes the room's projectiles, areas, pickups, raised walls, summons or actors of some kinds."""
 
     names: tuple[str, ...]
 

@@ -24,6 +24,7 @@ TRANSITIONS: Final = 4  # Update the animation controllers.
 REPORT: Final = 8  # Tell clients what has changed.
 WATCHERS: Final = 16  # Mark the actors that target this actor as dirty too.
 HOOKS: Final = 32  # Call the game's hooks on the stat.
+COUNTED: Final = 64  # Wake the actors whose rules count the actors in a zone.
 
 # A script to start, as plain data: {"script": name, "args": {...}}.
 Call = dict[str, Any]
@@ -147,6 +148,7 @@ class SkillSpec:
     # run of the skill starts or ends.
     has_own_blockers: bool
     is_restless: bool  # Whether a condition or cost reads an untracked value, so that the actor cannot sleep.
+    counts_in_zones: bool  # Whether such a rule counts the actors in a zone, which `Dependencies` does track.
 
 
 @dataclass(slots=True, eq=False)
@@ -232,6 +234,7 @@ class Asset:
     variables: dict[str, StatSpec]
     layers: tuple[LayerSpec, ...]
     is_restless: bool  # Whether an expression reads an untracked value, so that the actor cannot sleep.
+    counts_in_zones: bool  # Whether such a rule counts the actors in a zone, which `Dependencies` does track.
 
     def fits(self, kind: "Kind") -> bool:
         return self.skeleton is None or self.skeleton == kind.skeleton
@@ -352,6 +355,7 @@ class Kind:
     rules: tuple[Rule, ...]
     fates: tuple[Fate, ...]
     is_restless: bool  # Whether one of the kind's own conditions reads an untracked value, so that it cannot sleep.
+    counts_in_zones: bool  # Whether such a rule counts the actors in a zone, which `Dependencies` does track.
 
 
 @dataclass(slots=True, eq=False)
@@ -363,6 +367,7 @@ class Spawner:
     count: Expression
     team: str | None
     points: tuple[Point, ...]
+    zone: str | None
     spread: float
     through_walls: bool
     after: float
@@ -448,6 +453,7 @@ class Game:
     kinds: dict[str, Kind]
     readers: dict[str, int]  # Maps every stat in the game to the dirty flags that a change to it sets.
     moving_readers: int  # The dirty flags to set when a body starts or stops moving.
+    zone_readers: int  # The dirty flags to set when a body enters or leaves a zone.
     status_readers: int  # The dirty flags to set when an actor's statuses change.
     read_only_stats: tuple[str, ...]  # The built-in stats, other than any that the game also declares.
     # The stats that are announced, shielded, reacted to, or read by a counter or `dies_when`. Only for these stats does

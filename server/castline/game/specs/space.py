@@ -1,10 +1,13 @@
 """The specs for the arena, teams and bodies."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from castline.game.expressions.nodes import Expression
 from castline.game.geometry.walls import Walls
 from castline.game.paths.pathfinder import Pathfinder
+from castline.game.specs.zones import ZoneMap
+from castline.protocol.motion import Wall
 
 Point = tuple[float, float]
 
@@ -53,13 +56,41 @@ class Team:
 
 
 @dataclass(slots=True, eq=False)
+class Barrier:
+    """A wall that stands only some of the time: a door, or a wall that an effect has put up."""
+
+    uid: int
+    name: str | None
+    segments: list[Wall]
+    is_filled: bool
+    is_see_through: bool
+
+    def shown(self) -> dict[str, Any]:
+        segments = [shown_segment(wall) for wall in self.segments]
+        return {
+            "uid": self.uid,
+            "name": self.name,
+            "segments": segments,
+            **({"filled": True} if self.is_filled else {}),
+        }
+
+
+def shown_segment(wall: Wall) -> list[float]:
+    return [wall.ax, wall.ay, wall.bx, wall.by, wall.radius]
+
+
+@dataclass(slots=True, eq=False)
 class SpaceSpec:
     """The arena, and the facts about the whole game that collision and range checks need."""
 
     low: Point  # The bottom left corner.
     high: Point  # The top right corner.
-    walls: Walls
+    walls: Walls  # The walls that always stand.
     pathfinders: dict[float, Pathfinder]  # For the fixed walls, by radius. Each is made when it is first needed.
+    opaque_walls: Walls | None  # Those of them that block sight, or None if walls never do in this game.
+    doors: tuple[tuple[Barrier, Expression], ...]  # Each door, with the condition under which it stands.
+    has_restless_doors: bool  # Whether a door's condition can change on a tick on which nothing else happens.
+    zones: ZoneMap
     cell: float  # The width of a cell in the grid that finds nearby bodies.
     widest: float  # The largest radius of any body, plus the distance within which a shape still touches it.
     max_rewind: int
@@ -67,5 +98,5 @@ class SpaceSpec:
     has_varying_ranges: bool
     needs_line_of_sight: bool
     has_solids: bool
-    has_fog: bool  # Whether any body's sight is limited.
+    has_fog: bool  # Whether any body's sight is limited, by distance or by walls.
     interest: float | None

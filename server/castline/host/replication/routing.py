@@ -109,6 +109,10 @@ class Router:
         state = room_state(self.room)
         if state["result"]:
             state["result"] = self._public_result(state["result"])
+        for sight in self._sights.values():
+            interests = self._interests.get(sight)
+            if "walls" in state and (view is sight or (interests is not None and view in interests.views.values())):
+                state = sight.walls.room_state(state)
         return state if view is None else view.room_state(state)
 
     # Events

@@ -6,6 +6,7 @@ reveal. `view.py` says how actors come into sight and leave it.
 
 from typing import Final
 
+from castline.host.replication.known_walls import KnownWalls
 from castline.host.replication.view import View, came_into_view, last_spawns, left_view
 from castline.protocol.events import Event
 from castline.sim.actor import Actor
@@ -27,12 +28,13 @@ class SightView(View):
     On each tick that was played, the router calls `begin`, then `admit` for each event in order, and then `end`.
     """
 
-    __slots__ = ("side", "_last_spawns")
+    __slots__ = ("side", "walls", "_last_spawns")
 
     def __init__(self, room: Room, side: Side) -> None:
         super().__init__()
         self.side = side
         self.actors, self.objects = self._visible(room)
+        self.walls = KnownWalls(room, self._sides(room))
         self._last_spawns: dict[str, Event] = {}
 
     def begin(self, room: Room, events: list[Event]) -> list[Event]:
@@ -42,6 +44,7 @@ class SightView(View):
         """
         self.fresh, before, self.known_objects = {}, self.actors, self.objects
         self.actors, self.objects = now, _ = self._visible(room)
+        self.walls.look(room, self._sides(room))
         self._last_spawns = last_spawns(events)
         self.shown, sight_events = set(before), []
         for name, actor in before.items():
@@ -67,13 +70,16 @@ class SightView(View):
         if is_new and actor in self.actors:
             shown.add(actor)
             self.fresh[actor] = None
-        if name == "object" and not self._shows_object(event):
+        if (name == "object" and not self._shows_object(event)) or (name == "wall" and not self.walls.admits(event)):
             return None
         if actor is not None and actor not in shown:
             return self.masked({**event, "actor": None}) if is_addressed else None
         if name == "despawn":
             shown.remove(actor)
         return self.censored(event)
+
+    def end(self, tick: int) -> list[Event]:
+        return super().end(tick) + self.walls.end(tick)
 
     def _shows_object(self, event: Event) -> bool:
         """Returns whether this side gets an object's event, and updates `known_objects` to match."""

@@ -53,6 +53,8 @@ class ActionController:
             self.actor.stats.declare(asset.variables)
             if asset.is_restless:
                 self.room.keep_awake(self.actor)
+            elif asset.counts_in_zones:
+                self.room.wake_for_counts(self.actor)
             self.restart(asset)
 
     def restart(self, asset: Asset) -> None:

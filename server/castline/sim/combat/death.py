@@ -46,3 +46,5 @@ def _die_or_revive(actor: Actor, death: Death) -> None:
     if dies and actor.body is not None:
         actor.body.end_dash(None)
     actor.emit("death" if dies else "revive", {"source": shown_id(source), "skill": skill})
+    if actor.body is not None and actor.body.space.zones is not None:
+        actor.body.space.zones.update(actor.body)

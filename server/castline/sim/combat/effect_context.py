@@ -259,6 +259,12 @@ class Origin(World):
         life = self._life(who, target)
         return float(life is not None and name in (life.side, life.kind))
 
+    def is_in(self, who: str, zone: str, target: Subject | None) -> float:
+        actor = living(self._life(who, target))
+        if actor is None or (body := actor.body) is None:
+            return 0.0
+        return float(body.space.spec.zones.by_name[zone].region.contains(body.x, body.y))
+
     def built_in(self, who: str, name: str, target: Subject | None) -> float:
         if name in self.room.game.readers:  # The game has a stat of this name, but this actor lacks it.
             return 0.0

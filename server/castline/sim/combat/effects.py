@@ -26,6 +26,7 @@ from castline.game.specs.effects import (
     StatEffect,
     StatusEffect,
     SummonEffect,
+    WallEffect,
 )
 from castline.protocol import limits
 from castline.protocol.events import plain_number
@@ -66,6 +67,8 @@ def land(effect: Effect, own: Values, target: Actor | None, origin: Origin) -> N
     elif isinstance(effect, ObjectEffect):
         assert room.space is not None
         room.space.objects.make(effect, own, target, origin, None if to == "self" else receiver)
+    elif isinstance(effect, WallEffect):
+        outcome = Postponed(None if to == "self" else receiver, effect, own, target, origin)
     elif isinstance(effect, DrawEffect):
         for drawn in _draw(effect, own, target, origin):
             land(drawn, own, target, origin)
@@ -81,9 +84,9 @@ def land(effect: Effect, own: Values, target: Actor | None, origin: Origin) -> N
 def _needs_no_owner(effect: Effect) -> bool:
     """Return whether an effect lands even though its owner has despawned.
 
-    A hit or an object needs only a place, so a projectile still explodes then. A draw may hold such effects.
+    A hit, an object or a wall needs only a place, so a projectile still explodes then. A draw may hold such effects.
     """
-    return isinstance(effect, HitEffect | ObjectEffect | DrawEffect)
+    return isinstance(effect, HitEffect | ObjectEffect | WallEffect | DrawEffect)
 
 
 def _draw(effect: DrawEffect, own: Values, target: Actor | None, origin: Origin) -> Effects:

@@ -1,8 +1,8 @@
 """The outcomes that must wait until a settle has no other effects left to land.
 
-A summon, a respawn, a change of kind, a grant and a `clear` change which actors, skills and objects there are. The
-stages of a tick and the rounds of a settle are walking through those, so such an outcome is only noted as its effect
-lands. `flow/postponed.py` carries it out.
+A summon, a respawn, a change of kind, a grant, a wall and a `clear` change which actors, skills, walls and objects
+there are. The stages of a tick and the rounds of a settle are walking through those, so such an outcome is only noted
+as its effect lands. `flow/postponed.py` carries it out.
 """
 
 from __future__ import annotations

@@ -1,10 +1,11 @@
 """Carries out the effects that `combat/postponing.py` has put off."""
 
-from castline.game.specs.effects import ClearEffect, GrantEffect, RebirthEffect, SummonEffect
+from castline.game.specs.effects import ClearEffect, GrantEffect, RebirthEffect, SummonEffect, WallEffect
 from castline.sim import lifecycle
 from castline.sim.actor import Actor
 from castline.sim.combat.postponing import Postponed
 from castline.sim.flow import granting, summoning
+from castline.sim.life import living
 from castline.sim.room_base import RoomBase
 
 
@@ -15,6 +16,9 @@ def carry_out_all(room: RoomBase) -> None:
         effect = postponed.effect
         if isinstance(effect, ClearEffect):
             _clear(room, effect.names)
+        elif isinstance(effect, WallEffect) and room.space is not None:
+            if (on := living(postponed.life)) is not None or postponed.life is None:
+                room.space.barriers.put_up(effect, postponed.own, living(postponed.target), postponed.origin, on)
         elif postponed.life is None or (actor := postponed.life.living) is None:
             continue
         elif isinstance(effect, SummonEffect):
@@ -23,6 +27,8 @@ def carry_out_all(room: RoomBase) -> None:
             (granting.revoke if effect.revokes else granting.grant)(actor, room.game.skills[effect.skill])
         elif isinstance(effect, RebirthEffect):
             _begin_next_life(actor, effect, postponed)
+    if room.space is not None:
+        room.space.barriers.commit()
     granting.follow_statuses(room)
 
 
@@ -33,6 +39,8 @@ def _rank(postponed: Postponed) -> int:
 def _clear(room: RoomBase, names: tuple[str, ...]) -> None:
     if room.space is not None:
         room.space.objects.clear(names)
+        if "walls" in names:
+            room.space.barriers.clear()
     for actor in list(room.actors.values()):
         if not actor.is_seated and (actor.kind.name in names or (actor.summoner is not None and "summons" in names)):
             lifecycle.despawn(actor)

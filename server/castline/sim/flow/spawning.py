@@ -1,6 +1,7 @@
 """Runs the game file's `room.spawns`, which bring actors in on timers."""
 
 from castline.game.expressions.rounding import tidy
+from castline.game.geometry.regions import Region
 from castline.game.specs.game import Spawner
 from castline.game.specs.space import Point
 from castline.protocol import limits
@@ -44,6 +45,10 @@ def _spawn_batch(room: RoomBase, spawner: Spawner) -> bool:
 def _spawn_point(room: RoomBase, spawner: Spawner) -> Point | None:
     """Draw a point within the spawner's `spread` at which the walls leave room for the new actor."""
     space, dice, kind = room.space, room.dice, room.game.kinds[spawner.kind]
+    if space is not None and spawner.zone is not None:
+        return _point_in_zone(
+            space, space.spec.zones.by_name[spawner.zone].region, kind.body.radius if kind.body else 0.0
+        )
     if space is None or not (spawner.points or spawner.spread):
         return None
     team, body = room.game.teams.get(spawner.team or kind.team or ""), kind.body
@@ -57,12 +62,25 @@ def _spawn_point(room: RoomBase, spawner: Spawner) -> Point | None:
     return x, y
 
 
+def _point_in_zone(space: Space, region: Region, radius: float) -> Point:
+    """Draw a point of a zone at which the walls leave room for a body, or any point of the zone if none is found."""
+    dice, found = space.room.dice, region.points[0]
+    for _ in range(limits.SPREAD_DRAWS):
+        drawn = region.point_at(dice.random(), dice.random())
+        x, y = space.within_bounds(drawn[0], drawn[1], radius)
+        if region.contains(x, y):
+            found = x, y
+            if not space.walls.overlap(x, y, radius) and not space.walls.is_filled_at(x, y):
+                break
+    return found
+
+
 def has_room(space: Space, point: Point, centre: Point, radius: float, through_walls: bool) -> bool:
     """Return whether a body that is put at a point would be clear of walls, and not cut off from the centre."""
     walls = space.walls
     x, y = space.within_bounds(point[0], point[1], radius)
     from_x, from_y = space.within_bounds(centre[0], centre[1], radius)
-    if walls.overlap(x, y, radius):
+    if walls.overlap(x, y, radius) or walls.is_filled_at(x, y):
         return False
     if walls.clearance(from_x, from_y, x - from_x, y - from_y) == 1:
         return True

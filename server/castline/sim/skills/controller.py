@@ -51,6 +51,8 @@ class SkillController:
             self.actor.dirty |= BLOCKERS
             if spec.is_restless:
                 self.room.keep_awake(self.actor)
+            elif spec.counts_in_zones:
+                self.room.wake_for_counts(self.actor)
         elif instance not in skill.instances:
             skill.instances.append(instance)
 

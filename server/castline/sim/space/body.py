@@ -112,7 +112,7 @@ class Body(Occupant):
     def place(self, x: float, y: float) -> None:
         """Put the body at rest at a point within the bounds. The trail is cleared, so no hit rewinds to before this."""
         self.space.crowds.adjust(self, -1)
-        self.x, self.y = self.space.within_bounds(x, y, self.radius)
+        self.x, self.y = self.space.barriers.free_point(self, *self.space.within_bounds(x, y, self.radius))
         self.vx = self.vy = 0.0
         self.shove = self.reported = None
         self.trail = [(self.actor.room.tick - 1, self.x, self.y, 0.0, 0.0)]
@@ -122,6 +122,8 @@ class Body(Occupant):
         self.request_update()
         if self.solid is not None and self.space.solids is not None:
             self.space.solids.note_placed(self.solid)
+        if self.space.zones is not None:
+            self.space.zones.update(self)
 
     def teleport(self, point: Point | None, facing: float | None) -> None:
         """Place and turn the body. Its actor, and every actor that targets that actor, is woken and marked dirty."""
@@ -281,5 +283,7 @@ class Body(Occupant):
         if self.solid is not None:
             self.solid.load(saved.get("solid", {}))
         self.space.grid.update(self)
+        if self.space.zones is not None:
+            self.space.zones.restore(self)
         for leg in self.trail:
             self.space.note_velocity(leg[3], leg[4])

@@ -1,7 +1,8 @@
 """Decides which actors each side can see, for fog of war and stealth.
 
 A team shares its sight, and an actor with no team is a side by itself. Fog hides a body that is outside the `sight` of
-every member. A hidden actor is seen only within a member's `detects` range.
+every member. A hidden actor is seen only within a member's `detects` range. Where walls block sight, a member sees a
+body only if the body is in the open, by the rule that gives cover from hits.
 """
 
 from __future__ import annotations
@@ -10,6 +11,7 @@ from collections.abc import Collection
 from math import inf
 from typing import TYPE_CHECKING, Final
 
+from castline.game.geometry.cover import is_in_the_open, is_partly_shown
 from castline.game.geometry.distances import gap_to_circle
 from castline.game.models.fields import CASTING
 from castline.sim.bounds import clamp
@@ -91,14 +93,18 @@ class Sight:
                     return True
         return False
 
-    def covers(self, side: Side, x: float, y: float, radius: float) -> bool:
+    def covers(self, side: Side, x: float, y: float, radius: float, through_walls: bool = False) -> bool:
         """Return whether the side sees any part of a circle, such as a projectile."""
         if not self._has_fog:
             return True
         for member in self._members_near(side, x, y, radius, False):
             body = member.body
             if body is not None and member.sight > 0 and gap_to_circle(x - body.x, y - body.y, radius) <= member.sight:
-                return True
+                walls = None if through_walls else body.space.opaque_walls
+                if walls is None or is_partly_shown(
+                    walls.between(body.x, body.y, x, y, radius), body.x, body.y, x, y, radius
+                ):
+                    return True
         return False
 
     def _members_near(self, side: Side, x: float, y: float, radius: float, is_hidden: bool) -> Collection[Actor]:
@@ -110,7 +116,13 @@ class Sight:
 
 
 def _spots(viewer: Actor, other: Actor) -> bool:
-    if viewer.body is None or other.body is None:
+    eye, body = viewer.body, other.body
+    if eye is None or body is None:
         return False
-    reach = viewer.body.spec.detects if other.is_hidden else viewer.sight
-    return reach > 0 and other.body.gap(viewer.body.x, viewer.body.y) <= reach
+    reach = eye.spec.detects if other.is_hidden else viewer.sight
+    if reach <= 0 or body.gap(eye.x, eye.y) > reach:
+        return False
+    if (opaque := eye.space.opaque_walls) is None:
+        return True
+    walls = opaque.between(eye.x, eye.y, body.x, body.y, body.radius)
+    return is_in_the_open(walls, eye.x, eye.y, body.x, body.y, body.radius)

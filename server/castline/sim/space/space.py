@@ -17,9 +17,11 @@ from castline.sim.skills.runs import origin_of
 from castline.sim.skills.skill import ACTIVE, Run
 from castline.sim.solids.solids import Solids
 from castline.sim.space import hits
+from castline.sim.space.barriers import Barriers
 from castline.sim.space.body import Body
 from castline.sim.space.crowds import Crowds
 from castline.sim.space.grid import Grid
+from castline.sim.space.zones import Zones
 
 if TYPE_CHECKING:
     from castline.sim.actor import Actor
@@ -35,7 +37,7 @@ class Space:
 
     __slots__ = (
         "room", "spec", "walls", "tick_rate", "grid", "crowds", "objects", "to_update", "changed", "swings", "tethers",
-        "fastest", "_period_fastest", "_period_ends", "solids", "paths",
+        "fastest", "_period_fastest", "_period_ends", "solids", "paths", "opaque_walls", "barriers", "zones",
     )  # fmt: skip
     DERIVED: Final = ("to_update", "changed", "swings", "tethers", "fastest", "_period_fastest", "_period_ends")
 
@@ -44,12 +46,15 @@ class Space:
         self.spec = spec
         # The walls that stand now. The set is replaced when a wall goes up or comes down, so `is` detects a change.
         self.walls = spec.walls
+        self.opaque_walls = spec.opaque_walls  # Those of them that block sight, if walls do in this game.
         self.tick_rate = room.game.tick_rate
         self.grid: Grid[Body] = Grid(spec)
         self.crowds = Crowds(self.grid, spec)
         self.objects = Objects(self)
         self.solids = Solids(self) if spec.has_solids else None
         self.paths = Paths(self)
+        self.barriers = Barriers(self)
+        self.zones = Zones(self) if spec.zones.by_name else None
         self.to_update: dict[int, Body] = {}  # The bodies that may move or turn on the next tick, by spawn order.
         self.changed: dict[int, Body] = {}  # The bodies whose motion may have to be reported.
         # The runs with a `hit` that have been in their active phase since the last hit test.
@@ -95,6 +100,10 @@ class Space:
             self.solids.refresh(awake)
         if self.to_update:
             self._move()
+            if self.zones is not None:
+                for order in sorted(self.to_update):
+                    if (body := self.to_update[order]).vx or body.vy:
+                        self.zones.follow(body)
         if self.tethers:
             self.break_tethers()
         if self.swings:

@@ -35,6 +35,7 @@ def save(room: Room) -> Saved:
         **room.scripts.save(),
         "objects": room.space.objects.save() if room.space else None,
         **({"walks": room.space.paths.save()} if room.space and room.space.paths.sent else {}),
+        **(room.space.barriers.save() if room.space else {}),
     }
 
 
@@ -62,6 +63,7 @@ def load(game: Game, saved: Saved, room_limits: RoomLimits | None = None) -> Roo
         actor.wake_dirty()
     if room.space is not None:
         room.space.objects.load(saved["objects"])
+        room.space.barriers.load(saved)
         room.space.paths.load(saved.get("walks", []))
     room.scripts.load(saved)
     return room

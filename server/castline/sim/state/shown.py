@@ -45,6 +45,8 @@ def room_state(room: RoomBase) -> State:
         state |= room.match.phase.shown()
     if room.space is None:
         return state
+    if room.space.barriers.standing:
+        state["walls"] = [standing.shown() for standing in room.space.barriers.standing.values()]
     return {**state, "objects": [world_object.shown() for world_object in room.space.objects.live.values()]}
 
 

@@ -49,6 +49,10 @@ class SpawnModel(Model):
     """The points at which the actors spawn. Of several points, the least crowded is used. The default is the `at` of
     their team, or else of their body.
     """
+    zone: Annotated[Name, declared("zone")] | None = None
+    """A zone in which to spawn the actors, each at a random point that the walls leave free. It does not go with `at`
+    or `spread`.
+    """
     spread: Length = 0
     """Each actor is placed at random up to this far from its spawn point, along each axis."""
     through_walls: bool = True
@@ -70,6 +74,8 @@ class SpawnModel(Model):
     def _keys_agree(self) -> Self:
         if self.actor is not None and self.count != 1:
             raise ValueError("'actor' gives the id of one actor, so it takes no 'count'; remove one of the two keys")
+        if self.zone is not None and (self.at or self.spread):
+            raise ValueError("'zone' says where the actors spawn, so it takes no 'at' or 'spread'; remove one of them")
         if self.times is not None and self.every is None:
             raise ValueError("'times' needs an 'every', which is the number of seconds between two spawns")
         return self

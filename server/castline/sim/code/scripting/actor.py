@@ -128,6 +128,12 @@ class Actor:
         find("status", status, dict.fromkeys((*game.statuses, *game.tags)))
         return int(count_stacks(self._actor.statuses.held, status, None))
 
+    def is_in(self, zone: str) -> bool:
+        """Return whether the centre of the actor's body is in a zone."""
+        space = self._actor.room.game.space
+        find("zone", zone, space.zones.by_name if space else {})
+        return self._actor.world.is_in("self", zone, None) != 0
+
     def get_skill(self, skill: str) -> SkillState | None:
         """Return the state of one of the actor's skills, or None if the actor lacks that skill."""
         found = self._actor.skills.skills.get(skill)

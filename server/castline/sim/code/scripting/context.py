@@ -109,6 +109,12 @@ class Context:
         """The phase that the match is in, or None if the game has no phases. The command `set_phase` changes it."""
         return self._room.match.phase.name
 
+    @property
+    def closed_doors(self) -> list[str]:
+        """The names of the doors that are closed. A door is a wall that has a `while`."""
+        walls = self._room.space.barriers.standing.values() if self._room.space else ()
+        return [wall.barrier.name for wall in walls if wall.side is None and wall.barrier.name is not None]
+
     # Actors
 
     @property
@@ -141,6 +147,11 @@ class Context:
     def players(self) -> list[Actor]:
         """Return the actors that belong to players, in spawn order."""
         return [Actor(actor) for actor in self._room.actors.values() if actor.player is not None]
+
+    def actors_in(self, zone: str, kind: str | None = None) -> list[Actor]:
+        """Return the actors whose bodies' centres are in a zone, or those of one kind, in spawn order."""
+        find("zone", zone, self._room.space.spec.zones.by_name if self._room.space else {})
+        return [actor for actor in self.actors(kind) if actor.is_in(zone)]
 
     def evaluate(self, expression: str) -> float:
         """Return the value of an expression, written as in the game file, for this callback's `actor` and `target`."""

@@ -27,6 +27,7 @@ from castline.sim.code.scripting.events import (
     SkillEvent,
     StatEvent,
     StatusEvent,
+    ZoneEvent,
 )
 
 _E = TypeVar("_E")
@@ -90,6 +91,16 @@ def on_hit(skill: _Names = None, *, kind: _Names = None) -> _Decorator[HitEvent]
 def on_status(status: _Names = None, *, kind: _Names = None) -> _Decorator[StatusEvent]:
     """Call the hook when a status is applied, changed, ended or resisted. `ctx.actor` is the status's bearer."""
     return _hook("status", status=status, kind=kind)
+
+
+def on_zone_enter(zone: _Names = None, *, kind: _Names = None) -> _Decorator[ZoneEvent]:
+    """Call the hook when an actor has entered a zone, after the zone's `on_enter` effects."""
+    return _hook("zone_enter", zone=zone, kind=kind)
+
+
+def on_zone_exit(zone: _Names = None, *, kind: _Names = None) -> _Decorator[ZoneEvent]:
+    """Call the hook when an actor has left a zone, or has died or is despawning in it."""
+    return _hook("zone_exit", zone=zone, kind=kind)
 
 
 def on_enter(

@@ -141,6 +141,13 @@ class StatusEvent(ActorEvent):
     """The tick on which an applied or changed status runs out, or None if it has no time limit."""
 
 
+class ZoneEvent(ActorEvent):
+    """The actor has entered or left a zone."""
+
+    zone: str
+    """The zone's name."""
+
+
 class PlayerEvent(ActorEvent):
     """A player has joined, dropped or resumed, or is leaving."""
 

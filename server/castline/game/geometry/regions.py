@@ -1,0 +1,54 @@
+"""The shapes of zones: whether one holds a point, and whether a straight move touches it."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from castline.game.geometry.distances import EDGE
+from castline.game.geometry.walls import encloses
+from castline.protocol.motion import Wall
+
+
+class Region:
+    """A polygon, or a circle if there is only one point. The edge is part of the region."""
+
+    __slots__ = ("points", "radius", "left", "bottom", "right", "top", "_sides")
+
+    def __init__(self, points: Sequence[tuple[float, float]], radius: float) -> None:
+        self.points = points
+        self.radius = radius
+        reach = radius + EDGE
+        self.left, self.right = min(x for x, _ in points) - reach, max(x for x, _ in points) + reach
+        self.bottom, self.top = min(y for _, y in points) - reach, max(y for _, y in points) + reach
+        self._sides = [Wall(a[0], a[1], b[0], b[1], radius) for a, b in pairwise([*points, points[0]])]
+
+    def contains(self, x: float, y: float) -> bool:
+        if not (self.left <= x <= self.right and self.bottom <= y <= self.top):
+            return False
+        return encloses(self._sides, x, y) or any(side.gap(x, y) <= EDGE for side in self._sides)
+
+    def is_crossed(self, x: float, y: float, dx: float, dy: float) -> bool:
+        """Return whether the move (dx, dy) from a point outside the region touches the region."""
+        if not self.is_near(min(x, x + dx), min(y, y + dy), max(x, x + dx), max(y, y + dy)):
+            return False
+        # The reach is less than that of `contains`, so that a body that has just left does not seem to come back.
+        return any(side.contact(x, y, dx, dy, EDGE / 2) <= 1 for side in self._sides)
+
+    def point_at(self, across: float, up: float) -> tuple[float, float]:
+        """Turn two random numbers from 0 to 1 into a point that is usually in the region.
+
+        A polygon's point is taken from the part of a level line that is inside it, so that a thin or bent polygon is
+        not missed. The point for a circle may be anywhere in its bounding box.
+        """
+        y = self.bottom + (self.top - self.bottom) * up
+        cuts = sorted(
+            side.ax + (y - side.ay) * (side.bx - side.ax) / (side.by - side.ay)
+            for side in self._sides
+            if (side.ay > y) != (side.by > y)
+        ) or [self.left, self.right]
+        span, share = divmod(across * (len(cuts) // 2), 1.0)
+        start, end = cuts[2 * int(span)], cuts[2 * int(span) + 1]
+        return start + (end - start) * share, y
+
+    def is_near(self, left: float, bottom: float, right: float, top: float) -> bool:
+        """Return whether the region's bounding box overlaps a rectangle."""
+        return self.left <= right and self.right >= left and self.bottom <= top and self.top >= bottom

@@ -1,0 +1,49 @@
+"""The specs for zones, and the search for the zones near a point."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Final
+
+from castline.game.geometry.regions import Region
+from castline.game.specs.effects import Effects
+
+_MAX_CACHED_CELLS: Final = 50_000
+
+
+@dataclass(slots=True, eq=False)
+class Zone:
+    """A named part of the arena, with the effects that it gives."""
+
+    name: str
+    region: Region
+    on_enter: Effects
+    on_exit: Effects
+
+
+class ZoneMap:
+    """All of a game's zones, with a cache of the zones near each grid cell."""
+
+    __slots__ = ("by_name", "_cell", "_near")
+
+    def __init__(self, zones: Sequence[Zone], cell: float) -> None:
+        self.by_name = {zone.name: zone for zone in zones}
+        self._cell = cell
+        self._near: dict[tuple[float, float], list[Zone]] = {}
+
+    def near(self, x: float, y: float, reach: float) -> list[Zone]:
+        """Return the zones within `reach` of a point, in the game's order. Some farther zones may be included."""
+        cell = self._cell
+        if reach > cell / 2:
+            return self._within(x - reach, y - reach, 2 * reach)
+        key = x // cell, y // cell
+        zones = self._near.get(key)
+        if zones is None:
+            if len(self._near) >= _MAX_CACHED_CELLS:
+                self._near.clear()
+            zones = self._near[key] = self._within((key[0] - 0.5) * cell, (key[1] - 0.5) * cell, 2 * cell)
+        return zones
+
+    def _within(self, left: float, bottom: float, width: float) -> list[Zone]:
+        return [
+            zone for zone in self.by_name.values() if zone.region.is_near(left, bottom, left + width, bottom + width)
+        ]
