@@ -55,7 +55,7 @@ Test whether a body is in a zone:
     - {tick: 1, skill: pray, reason: requires}
     - {tick: 1, skill: snipe, reason: requires}
     - {tick: 3, skill: pray, phase: active}
-    - {tick: 5, outcome: red holds it}
+    - {tick: 5, outcome: red wins}
 Give effects on entering and leaving:
   game: {actors: {hero: {body: {speed: 3}, stats: {hp: 100}}}}
   ticks: 45
