@@ -59,6 +59,9 @@ namespace Castline.Tests
                     foreach (var (key, number) in Properties(worldObject.Motion)) plain[key] = number;
                     plain.Remove("motion");
                     break;
+                case StandingWall { Filled: false }:
+                    plain.Remove("filled");
+                    break;
                 case ActiveClip clip:
                     foreach (var clientOnly in new[] { "action_clip", "progress", "previous_progress" }) plain.Remove(clientOnly);
                     if (clip.PlaybackSpeed == 1) plain.Remove("playback_speed");
