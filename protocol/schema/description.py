@@ -81,6 +81,8 @@ ANIMATION_INFO = Record(
         Field("layer", TEXT, "The layer that plays the clip."),
         Field("clip", TEXT, "The clip's name."),
         Field("fade", NUMBER, "The length of the blend into the clip, in seconds."),
+        Field("speed", NUMBER, "The state's `speed`, if that is a number other than 1.", optional=True),
+        Field("speed_stat", TEXT, "The stat that is the state's `speed`, if it is a single stat.", optional=True),
     ],
 )
 

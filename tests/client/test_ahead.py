@@ -8,10 +8,10 @@ from websockets.asyncio.server import serve
 from castline.client import CastlineError, join
 from castline.client._clock import ServerClock
 from tests.support.faults.delaying import delayed
-from tests.support.games import KITS
+from tests.support.games import KITS, game_of, hero_game
 from tests.support.hosting import FakeClock, ticket
 from tests.support.kit_matches import kit_match
-from tests.support.serving import next_event, until
+from tests.support.serving import next_event, serving, until
 
 
 def test_the_clock_follows_the_least_delayed_tick_and_stops_when_the_link_does():
@@ -64,6 +64,21 @@ async def test_a_windup_shows_before_the_answer_and_goes_with_it(server):
         await until(lambda: room.ack == seq)
         assert (room.windups, 0 <= room.cooldown("smash") < 1, room.cooldown("dash")) == ([], True, 1)
         await until(lambda: room.latency >= 0.14)
+
+
+@pytest.mark.parametrize("speed", [2, "haste"])
+async def test_a_windup_leaves_a_blend_tree_and_plays_at_its_skills_speed_as_the_servers_run_will(speed):
+    blend = {"by": 0.25, "motions": {"walk": {"at": 0}, "run": {"at": 1}}}
+    layer = {"name": "base", "clips": {"move": {"loop": True, "blend": blend}, "swing": {"length": 600}}}
+    hero = {"stats": {"haste": 2}, "controllers": {"body": "moves"}, "activators": {"buttons": ["swing"]}}
+    swing = {"windup": 600, "speed": speed, "animation": {"layer": "base", "clip": "swing", "fade": 600}}
+    game = game_of(hero_game(hero, skills={"swing": swing}, controllers={"moves": {"layers": [layer]}}))
+    async with serving(game) as server, join(server.ws()) as room:
+        await room.use("swing")
+        assert room.windups
+        guessed = room.clips()[0]
+        for shown in (guessed, await next_event(room, "clip", actionclip="swing")):
+            assert (shown["playback_speed"], shown["previous_weights"]) == (2, {"walk": 0.75, "run": 0.25})
 
 
 async def test_a_held_action_comes_once_on_every_tick_and_a_handler_that_raises_stops_no_other(server, caplog):

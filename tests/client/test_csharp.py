@@ -14,8 +14,10 @@ import pytest
 from castline.client import join
 from castline.protocol.packing import PHASES
 from tests.host.net.test_proxy import NGINX, proxying
+from tests.protocol.predicting import random_case
 from tests.support.clustering import spare_port
 from tests.support.games import KITS, ROOT
+from tests.support.generators.games import SEEDS
 from tests.support.kit_matches import (
     check_game_and_version_are_stated,
     check_seat_passes_between_processes,
@@ -77,6 +79,14 @@ def mono_player(built):
     references = [f"-r:{built / 'Castline.dll'}", "-r:Facades/netstandard.dll"]
     subprocess.run(["mcs", f"-out:{program}", *references, source], check=True)
     return program
+
+
+def test_with_no_interference_the_prediction_equals_the_server_in_new_games(built, tmp_path, monkeypatch):
+    path = tmp_path / "games.json"
+    path.write_text(json.dumps({"cases": [random_case(1000 + seed, 120) for seed in SEEDS]}), encoding="utf-8")
+    monkeypatch.setenv("CASTLINE_PREDICTION_VECTORS", str(path))
+    ran = dotnet(built / "Castline.Tests.dll", "--only", "PredictorTests")
+    assert ran.returncode == 0, ran.stdout
 
 
 def test_its_own_tests_pass(built):

@@ -46,6 +46,16 @@ namespace Castline.Tests
             Check.Same(new object?[] { room.Windups.Count, room.Clips()[0].ActionClip }, new object[] { 0, "idle" });
         }
 
+        public static void AWindupPlaysAtItsSkillsSpeed()
+        {
+            var server = new FakeServer();
+            var animation = server.Room.Game.State("slash", "slash1")!.Animation;
+            ((Dictionary<string, object?>)animation.Value!)["speed"] = 2.0;
+            server.Room.Input("attack");
+            server.Wait(50);
+            Check.Same(server.Room.Clips()[0].PlaybackTime, 0.1);
+        }
+
         public static void TheClientResumesWithBackoffAndSendsAgainWhatWasNotRunAndWhatIsHeld()
         {
             var (server, heard, waits) = (new FakeServer(), new List<string>(), new List<int>());

@@ -103,12 +103,20 @@ def _state(game: Game, state: StateSpec) -> dict[str, Any]:
     }
     described |= {key: value for key, value in terms_of_use.items() if value}
     if state.animation is not None:
-        described["animation"] = asdict(state.animation)
+        described["animation"] = asdict(state.animation) | _clip_speed(state)
     if game.space is not None:
         hit = _shape(game, state.hit.shape) if state.hit else None
         fixed_range = state.range.value if isinstance(state.range, Constant) else None
         described |= {"aim": state.aim, "range": fixed_range, "pace": state.pace, "hit": hit}
     return described
+
+
+def _clip_speed(state: StateSpec) -> dict[str, Any]:
+    """Describe the speed of a state's clip, unless the clip is stretched to fit lengths that only the server knows."""
+    speed = state.timing.speed if state.timing and not state.timing.fits_clip else None
+    if isinstance(speed, Constant):
+        return {"speed": speed.value}
+    return {"speed_stat": speed.name} if isinstance(speed, OwnStat) else {}
 
 
 def _cancel(window: CancelWindow, tick_rate: int) -> dict[str, Any]:

@@ -48,8 +48,9 @@ namespace Castline
                 var clip = animation["clip"].Name;
                 if (animation["layer"].Text != layer.Name || !(layer.Clip(clip) is { } info)) continue;
                 if (actor.Controller(animation["controller"].Text) != controller) continue;
+                var speed = animation["speed_stat"].Text is { } stat ? actor.Stat(stat) : animation["speed"].NumberOrNull ?? 1;
                 playing = controller.Playing(layer, windup.Began)
-                    .FadingTo(clip, info, animation["fade"].Number)
+                    .FadingTo(clip, info, animation["fade"].Number, Math.Clamp(speed, 0.01, 100))
                     .After(layer, Math.Max(0, now - windup.Began) / tickRate);
             }
             return playing;

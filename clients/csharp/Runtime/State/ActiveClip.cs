@@ -34,13 +34,13 @@ namespace Castline
         }
 
         /// <summary>Returns the start of a blend from this clip into another, for a predicted wind-up.</summary>
-        internal readonly ActiveClip FadingTo(string clip, ClipInfo info, double fade) => new ActiveClip
+        internal readonly ActiveClip FadingTo(string clip, ClipInfo info, double fade, double speed) => new ActiveClip
         {
             SentWeight = SentWeight,
             PlaybackTime = info.Speed < 0 ? info.Length : 0,
             PreviousWeights = Weights,
             ActionClip = clip,
-            PlaybackSpeed = 1,
+            PlaybackSpeed = speed,
             Previous = ActionClip,
             PreviousTime = PlaybackTime,
             PreviousSpeed = PlaybackSpeed,

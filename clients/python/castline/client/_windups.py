@@ -3,12 +3,16 @@
 The prediction runs none of the game's rules. It only reads the mirrored state, to see whether the skill is ready.
 """
 
-from typing import Any
+from typing import Any, Final
 
 from castline.protocol.clips import ActiveClip, Clip
 from castline.protocol.events import State
 
 Windup = dict[str, Any]
+
+# The server holds a run's speed within these bounds.
+_SLOWEST_RUN: Final = 0.01
+_FASTEST_RUN: Final = 100
 
 
 def state_info(game: dict[str, Any], skill: str, state: str) -> dict[str, Any]:
@@ -38,10 +42,12 @@ def ready_state(game: dict[str, Any], actor: State, skill: str, guessed: list[Wi
 
 
 def blended_into(
-    layer: dict[str, Any], clips: dict[str, Clip], animation: dict[str, Any], seconds: float
+    layer: dict[str, Any], clips: dict[str, Clip], animation: dict[str, Any], stats: dict[str, float], seconds: float
 ) -> dict[str, Any]:
     """Return what a layer would be playing if it had begun to blend into a skill's animation `seconds` ago."""
     active = ActiveClip()
     active.restore(layer, 0.0, clips)
-    active.enter(clips[animation["clip"]], 0.0, 0.0, animation["fade"], None, None, 1.0)
+    speed = stats.get(animation.get("speed_stat", ""), animation.get("speed", 1.0))
+    speed = min(max(speed, _SLOWEST_RUN), _FASTEST_RUN)
+    active.enter(clips[animation["clip"]], 0.0, 0.0, animation["fade"], None, None, speed)
     return {"layer": layer["layer"], "weight": layer["weight"], **active.fields(seconds)}

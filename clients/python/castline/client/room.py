@@ -217,7 +217,8 @@ class Room:
             if clip and controllers.get(clip["controller"] or first) is found and clip["layer"] in layers:
                 known, seconds = found.clips_of(clip["layer"]), max(0, now - windup["began"]) / self.tick_rate
                 if clip["clip"] in known:
-                    layers[clip["layer"]] = blended_into(layers[clip["layer"]], known, clip, seconds)
+                    stats = self.state()["stats"]
+                    layers[clip["layer"]] = blended_into(layers[clip["layer"]], known, clip, stats, seconds)
         return list(layers.values())
 
     def cooldown(self, skill: str) -> float:

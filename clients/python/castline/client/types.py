@@ -468,6 +468,10 @@ class AnimationInfo(TypedDict):
     clip: str
     # The length of the blend into the clip, in seconds.
     fade: float
+    # The state's `speed`, if that is a number other than 1.
+    speed: NotRequired[float]
+    # The stat that is the state's `speed`, if it is a single stat.
+    speed_stat: NotRequired[str]
 
 
 class StateInfo(TypedDict):

@@ -443,6 +443,10 @@ export interface AnimationInfo {
   clip: string;
   /** The length of the blend into the clip, in seconds. */
   fade: number;
+  /** The state's `speed`, if that is a number other than 1. */
+  speed?: number;
+  /** The stat that is the state's `speed`, if it is a single stat. */
+  speed_stat?: string;
 }
 
 /** One state of a skill, such as one swing of a combo. */
