@@ -15,7 +15,16 @@ from tests.support.games import ROOT
 pytestmark = pytest.mark.any_build
 
 MOST_FILES_IN_A_FOLDER = 15
-LANGUAGES = {".py": "python", ".ts": "ts", ".js": "js", ".mjs": "js", ".cs": "csharp", ".lua": "lua", ".c": "c"}
+LANGUAGES = {
+    ".py": "python",
+    ".ts": "ts",
+    ".js": "js",
+    ".mjs": "js",
+    ".cs": "csharp",
+    ".gd": "gd",
+    ".lua": "lua",
+    ".c": "c",
+}
 BUNDLE = Path("server/castline/host/playground/app.js")  # The bundler writes this file, and chooses its names.
 CODE_BLOCK = re.compile(r"^```(\w+)[^\n]*\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 

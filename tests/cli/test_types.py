@@ -1,4 +1,4 @@
-"""Tests `castline types`. The TypeScript and C# clients' tests check that the generated files compile."""
+"""Tests `castline types`. Each client's tests check that the generated files compile."""
 
 import json
 

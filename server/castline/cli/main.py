@@ -482,17 +482,18 @@ def types(
     game: Annotated[Path, typer.Argument(help="The game file to read the names from.")],
     out: Annotated[Path, typer.Option("--out", "-o", help="The folder to write the files into.")] = Path(),
     only: Annotated[
-        Literal["typescript", "csharp"] | None,
-        typer.Option(help="Write the file for this language only. The default is both languages."),
+        Literal["typescript", "csharp", "gdscript"] | None,
+        typer.Option(help="Write the file for this language only. The default is all three languages."),
     ] = None,
 ) -> None:
-    """Write the game's names as TypeScript and C#.
+    """Write the game's names as TypeScript, C# and GDScript.
 
-    A misspelt name in a client then fails to compile. The files are `castline-game.ts` and `CastlineGame.cs`.
+    A misspelt name in a client then fails to compile. The files are `castline-game.ts`, `CastlineGame.cs` and
+    `castline_game.gd`.
     """
     from castline.cli.types import run
 
-    raise typer.Exit(run(game, out, [only] if only else ["typescript", "csharp"]))
+    raise typer.Exit(run(game, out, [only] if only else ["typescript", "csharp", "gdscript"]))
 
 
 @app.command()
