@@ -11,15 +11,30 @@ from pathlib import Path
 import pytest
 
 from castline.game.loading import load_game
+from castline.game.read.document import Document, read_document
 from tests.release.fights import ENDINGS
 from tests.release.releases import game_in, importing_from
 from tests.release.surface.clients import build_dotnet
 from tests.release.tools import needs_dotnet, needs_node
+from tests.support.games import merged
 from tests.support.kit_matches import kit_match, output_of
 
 pytestmark = pytest.mark.any_build
 
 ENCODINGS = {"souls": "msgpack", "moba": "msgpack", "shooter": "msgpack", "raid": "json"}
+WITH_DOORS = "moba"  # Every client plays this kit, so it is given doors, which the clients do not know of.
+
+
+def with_doors(path):
+    """Load a kit with a zone, and with doors and raised walls that keep coming and going around its players."""
+    data = read_document(path).data
+    walls = [*data["space"].get("walls", ())]
+    for x in range(-30, 31, 3):
+        walls.append(
+            {"line": [[x, -30], [x, 30]], "while": f"floor(room.time * 4 + {x}) == 2 * floor(room.time * 2 + {x} / 2)"}
+        )
+    zones = {"west": {"box": [[-99, -99], [0, 99]], "on_enter": [{"wall": 3, "for": 1}]}}
+    return load_game(Document(path, merged(data, {"space": {"walls": walls, "zones": zones}}))).game
 
 
 async def play(release, kit, command, *options, ignores_blanks=False):
@@ -38,7 +53,8 @@ async def play(release, kit, command, *options, ignores_blanks=False):
         states, objects = shown
         return [{actor: known_part(state) for actor, state in states.items()}, known_part(objects)]
 
-    async with kit_match(kit, load_game(game_in(release.source, kit)).game) as (url, check):
+    path = game_in(release.source, kit)
+    async with kit_match(kit, with_doors(path) if kit == WITH_DOORS else load_game(path).game) as (url, check):
         printed = json.loads(await output_of(*command, url, *options))
         check(printed, tidy)
     return printed

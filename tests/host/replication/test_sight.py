@@ -7,7 +7,7 @@ import pytest
 
 from castline.client._mirror import Mirror
 from castline.protocol.codecs import JSON, MESSAGEPACK
-from tests.support.games import do, kit
+from tests.support.games import do, game_of, hero_game, kit
 from tests.support.hosting import FakeServer, ticket
 
 
@@ -89,3 +89,23 @@ def test_a_ticket_names_the_team_and_a_player_cannot_place_itself():
     assert {state["team"] for state in welcome["actors"]} == {"red"}
     client.send(type="place", at=[5, 5])
     assert client.take("error")[0]["error"] == "invalid"
+
+
+def test_the_bytes_are_the_same_whatever_an_enemy_does_behind_a_wall_or_with_a_wall_that_is_out_of_sight():
+    def bytes_sent(*commands):
+        space = {"sight": 20, "walls_block_sight": True, "walls": [{"line": [[3, -9], [3, 9]]}]}
+        server = FakeServer(game_of(hero_game({"body": {"speed": 1}}, space=space)))
+        hosted = server.host.rooms.open("arena", seed=0)
+        hosted.inbox.order(do("spawn", "foe", kind="hero", at=[6, 0]))
+        client = server.join()
+        client.take()
+        for command in commands:
+            hosted.inbox.order(command)
+        for _ in range(20):
+            server.tick()
+        return client.frames
+
+    def wall(offset):
+        return do("apply", "foe", effects=[{"wall": {"length": 2, "offset": offset}, "for": 1}])
+
+    assert bytes_sent(do("input", "foe", input="up", value=1), wall(30)) == bytes_sent() != bytes_sent(wall(5))

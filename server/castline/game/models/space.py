@@ -1,7 +1,7 @@
 """The models for the arena, its walls and teams, and the bodies, projectiles and areas in it."""
 
 from itertools import pairwise
-from typing import Annotated, ClassVar, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -18,6 +18,7 @@ from castline.game.models.fields import (
     Point,
     Points,
     RoomFormula,
+    Scope,
     Seconds,
     Size,
     SizeFormula,
@@ -106,6 +107,12 @@ class ZoneModel(Model):
     """
     on_exit: list[EffectModel] = []
     """The effects that are applied when an actor that has entered the zone leaves it, dies or despawns."""
+
+    @classmethod
+    def prepare(cls, data: dict[str, Any], scope: Scope) -> dict[str, Any]:
+        if "on_leave" in data:  # The key with the nearest spelling is its opposite, so a guess would mislead.
+            raise ValueError("'on_leave' is not a key of a zone; write 'on_exit'")
+        return data
 
     @model_validator(mode="after")
     def _has_one_shape(self) -> Self:
