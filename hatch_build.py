@@ -15,7 +15,8 @@ ROOTS: Final = ("protocol", "server", "clients/python")
 # Game code subclasses and is handed what is in sim/code/scripting, so that folder stays plain Python.
 COMPILED: Final = {
     "protocol": "clips clock codecs events motion packing",
-    "protocol/generated": "fields packers",
+    "protocol/dense": "*",
+    "protocol/generated": "dense fields packers",
     "game/expressions": "nodes rounding",
     "game/geometry": "*",
     "game/paths": "*",

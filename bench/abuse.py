@@ -21,9 +21,9 @@ from bench.harness.measure import playing, take_cores
 from bench.harness.player import KEY_WEIGHTS, Player
 from bench.harness.servers import DUEL, Castline
 from castline.game.loading import load_game
+from castline.protocol.dense.layout import FIRST_OTHER_MESSAGE, TICK_CYCLE
 
 _TICK_SECONDS: Final = 1 / 30
-_TICK_HEADERS: Final = (0x92, 0x93, 0x94)  # A tick is an array of two to four items. Any other message is a map.
 
 
 async def _measure_gaps(players: list[Player], title: str, server: Castline, seconds: float) -> float:
@@ -34,26 +34,17 @@ async def _measure_gaps(players: list[Player], title: str, server: Castline, sec
     await asyncio.sleep(seconds)
     cores, gaps_with_silence, gaps = (server.cpu_seconds() - cpu) / seconds, [], []
     for player in players:
-        ticks = [(arrived, start) for arrived, start in player.arrivals or () if start[0] in _TICK_HEADERS]
+        ticks = [(arrived, byte) for arrived, byte in player.arrivals or () if byte < FIRST_OTHER_MESSAGE]
         for (earlier, first), (later, second) in pairwise(ticks):
             gaps_with_silence.append(later - earlier)
             # The server sends nothing for a tick with no events. Such ticks are not a delay, so they are subtracted.
-            silent_ticks = _tick_of(second) - _tick_of(first) - 1
+            silent_ticks = (second - first - 1) % TICK_CYCLE  # A dense tick's first byte has the tick's lowest bits.
             gaps.append(later - earlier - silent_ticks * _TICK_SECONDS)
     gap, with_silence = (statistics.quantiles(samples, n=100)[98] for samples in (gaps, gaps_with_silence))
     print(
         f"{title}: 99th percentile {gap * 1000:.1f} ms ({with_silence * 1000:.1f} with silent ticks), {cores:.2f} cores"
     )
     return gap
-
-
-def _tick_of(start: bytes) -> int:
-    """Read the tick number from the first bytes of a tick message, without decoding the rest.
-
-    The number follows a one-byte array header. MessagePack writes a number below 0x80 as one byte, and a larger number
-    as 0xCC, 0xCD or 0xCE followed by 1, 2 or 4 bytes.
-    """
-    return start[1] if start[1] < 0x80 else int.from_bytes(start[2 : 2 + 2 ** (start[1] - 0xCC)])
 
 
 async def _withstands(kind: type[Abuse], core: int, options: argparse.Namespace) -> bool:

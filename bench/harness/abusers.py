@@ -15,7 +15,7 @@ from websockets.frames import Frame, Opcode
 from bench.harness.player import Player, connect
 from bench.harness.servers import DUEL, Castline
 from castline.client import Admin, CastlineError
-from castline.protocol.codecs import JSON, MESSAGEPACK, Codec
+from castline.protocol.codecs import DENSE, JSON, MESSAGEPACK, Codec
 
 _JOINS_PER_SECOND: Final = 30
 
@@ -46,12 +46,12 @@ class Abuse(ABC):
         for client in self._clients:
             client.transport.abort()
 
-    async def connect(self, room: str, codec: Codec = MESSAGEPACK) -> Player:
+    async def connect(self, room: str, codec: Codec = DENSE) -> Player:
         client = await connect(self._server.port, f"/v1/rooms/{room}/ws", codec.subprotocol, codec.encode)
         self._clients.append(client)
         return client
 
-    async def join(self, room: str, codec: Codec = MESSAGEPACK, **fields: object) -> tuple[Player, bool]:
+    async def join(self, room: str, codec: Codec = DENSE, **fields: object) -> tuple[Player, bool]:
         """Connect to a room, and return the client and whether the server let it join."""
         client = await self.connect(room, codec)
         client.write(codec.encode({"type": "join", **fields}))

@@ -13,13 +13,15 @@ import msgpack
 
 from castline.cli.load.tally import Histogram, UnackedCommands
 from castline.cli.load.websocket import WebSocketClient
+from castline.protocol.dense.layout import FIRST_OTHER_MESSAGE, HAS_ACK, HAS_TICK
 
 KEY_WEIGHTS: Final = {"attack": 50, "run": 20, "guard": 15, "dash": 10, "smash": 5}
 PRESS_PERIOD: Final = 0.5
 HOLD_SECONDS: Final = (0.1, 0.4)
 
-# This first byte marks a MessagePack array of three items, which in Castline's protocol is [tick, events, ack].
+# This first byte marks a MessagePack array of three items, which in `castline.v1.msgpack` is [tick, events, ack].
 _TICK_WITH_ACK: Final = 0x93
+_LONGEST_TICK_START: Final = 19  # A dense tick begins with a byte, and may go on with a tick and an ack of 9 each.
 
 Encode = Callable[[dict[str, Any]], bytes]
 
@@ -38,8 +40,8 @@ class Player(WebSocketClient):
         self.key_weights: dict[str, int] = KEY_WEIGHTS
         self.frames = 0
         self.ack_times = Histogram()
-        # Set this to a list to record the arrival time and the first bytes of each message.
-        self.arrivals: list[tuple[float, bytes]] | None = None
+        # Set this to a list to record the arrival time and the first byte of each message.
+        self.arrivals: list[tuple[float, int]] | None = None
 
     @property
     def is_lost(self) -> bool:
@@ -50,9 +52,13 @@ class Player(WebSocketClient):
         if not self.first_message.done():  # The future is also done if the task that awaited it was cancelled.
             self.first_message.set_result(payload)
         if self.arrivals is not None:
-            self.arrivals.append((time.monotonic(), payload[:6]))
-        if self._unacked is not None and payload[0] == _TICK_WITH_ACK:
+            self.arrivals.append((time.monotonic(), payload[0]))
+        if self._unacked is None:
+            return
+        if payload[0] == _TICK_WITH_ACK:
             self._unacked.acknowledge(msgpack.unpackb(payload)[2], time.monotonic(), self.ack_times)
+        elif HAS_ACK <= payload[0] < FIRST_OTHER_MESSAGE:
+            self._unacked.acknowledge(_ack_in(payload), time.monotonic(), self.ack_times)
 
     def send(self, **message: Any) -> None:
         self._seq += 1
@@ -74,6 +80,14 @@ class Player(WebSocketClient):
 
     def _send_key(self, key: str, value: int) -> None:
         self.send(type="input", input=key, value=value)
+
+
+def _ack_in(dense_tick: bytes) -> int:
+    values = msgpack.Unpacker(read_size=_LONGEST_TICK_START)
+    values.feed(dense_tick[1:_LONGEST_TICK_START])
+    if dense_tick[0] & HAS_TICK:
+        values.skip()
+    return int(values.unpack())
 
 
 async def connect(port: int, path: str, subprotocol: str | None, encode: Encode) -> Player:

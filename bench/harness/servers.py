@@ -17,7 +17,7 @@ import msgpack
 
 from bench.harness.player import Player, connect
 from castline.client import Admin
-from castline.protocol.codecs import MESSAGEPACK
+from castline.protocol.codecs import DENSE, MESSAGEPACK
 
 BENCH: Final = Path(__file__).parents[1]
 COLYSEUS_FOLDER: Final = BENCH / "colyseus"
@@ -105,6 +105,7 @@ class Server(ABC):
 class Castline(Server):
     """`castline serve`, running a game given as a file or as data."""
 
+    subprotocol = DENSE.subprotocol
     join_pause = 0.0  # `fill_room` waits this many seconds for each player, to stay under a rate limit on joins.
 
     def __init__(self, core: int, *flags: str, build: Path | None = None, game: Path | dict[str, Any] = DUEL) -> None:
@@ -120,7 +121,7 @@ class Castline(Server):
     async def fill_room(self, number: int, players: int) -> dict[str, Player]:
         path = f"/v1/rooms/room-{number}/ws"
         await asyncio.sleep(self.join_pause * players)
-        joined = [await connect(self.port, path, MESSAGEPACK.subprotocol, MESSAGEPACK.encode) for _ in range(players)]
+        joined = [await connect(self.port, path, self.subprotocol, MESSAGEPACK.encode) for _ in range(players)]
         for player in joined:
             player.write(MESSAGEPACK.encode({"type": "join"}))
         return {MESSAGEPACK.decode(await player.first_message)["actor"]: player for player in joined}

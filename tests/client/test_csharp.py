@@ -19,6 +19,7 @@ from tests.support.clustering import spare_port
 from tests.support.games import KITS, ROOT
 from tests.support.generators.games import SEEDS
 from tests.support.kit_matches import (
+    check_dense_ticks_are_used_where_a_server_has_them,
     check_game_and_version_are_stated,
     check_seat_passes_between_processes,
     check_versus_is_played_to_a_rematch,
@@ -102,6 +103,11 @@ async def test_it_plays_a_kit_and_ends_with_what_its_seat_is_shown(name, built):
 
 async def test_a_saved_seat_is_resumed_by_a_new_process(built, server):
     await check_seat_passes_between_processes(server, "dotnet", built / "Castline.Tests.dll")
+
+
+async def test_dense_ticks_are_used_where_a_server_has_them(built, monkeypatch):
+    command = ["dotnet", built / "Castline.Tests.dll"]
+    await check_dense_ticks_are_used_where_a_server_has_them(monkeypatch, lambda url: output_of(*command, url, "Ana"))
 
 
 async def test_it_chooses_gets_ready_and_plays_on_into_a_rematch(built):

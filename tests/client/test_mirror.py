@@ -1,11 +1,11 @@
-"""A client's mirror holds the state that the client may see and no more, whenever it joined and in both encodings."""
+"""A client's mirror holds the state that the client may see and no more, whenever it joined and in each encoding."""
 
 import json
 
 import pytest
 
 from castline.client._mirror import Mirror
-from castline.protocol.codecs import JSON, MESSAGEPACK
+from castline.protocol.codecs import DENSE, JSON, MESSAGEPACK
 from castline.sim.state.shown import room_state
 from tests.protocol.promises import HEARD_AFTER_A_CHANGE_OF_KIND, HEARD_BY_ALL, HEARD_BY_OWNER
 from tests.support.compare import differences
@@ -148,11 +148,11 @@ async def test_a_client_that_joins_at_any_tick_mirrors_all_that_it_may_see_and_i
     server = FakeServer(game_of(random_game.data), observer=lambda hosted, events: steps.append(events))
     dice = random_game.dice
     hosted = server.host.rooms.open("arena", seed)
-    viewers = [Viewer(server, MESSAGEPACK), Viewer(server, JSON, snapshots=seed % 3 == 0)]
+    viewers = [Viewer(server, DENSE), Viewer(server, MESSAGEPACK if seed % 2 else JSON, snapshots=seed % 3 == 0)]
     for commands in random_game.commands(TICKS, [*ACTORS[:2], "guest-1", "guest-2"]):
         if dice.random() < 0.1:
             late, is_trusted = {"spectate": True, "snapshots": dice.random() < 0.2}, dice.random() < 0.3
-            for codec in (MESSAGEPACK, JSON):
+            for codec in (DENSE, JSON if seed % 2 else MESSAGEPACK):
                 vouched = {"ticket": ticket(sub=f"{dice.random()}", spectate=True)} if is_trusted else {}
                 viewers.append(Viewer(server, codec, **late, **vouched))
             while len(viewers) > 4:

@@ -9,7 +9,10 @@ import pytest
 from castline.client import CastlineError, join
 from castline.protocol import limits
 from tests.support.games import game_of, hero_game
-from tests.support.kit_matches import check_seat_passes_between_processes
+from tests.support.kit_matches import (
+    check_dense_ticks_are_used_where_a_server_has_them,
+    check_seat_passes_between_processes,
+)
 from tests.support.serving import next_event, serving, until
 
 
@@ -166,3 +169,12 @@ async def test_after_a_rematch_the_held_inputs_are_sent_again_and_the_seat_can_b
         hosted.seating.seats[0].link.abort("test")
         await next_event(room, "resumed")
         assert room.match == hosted.row.match != first
+
+
+async def test_dense_ticks_are_used_where_a_server_has_them(monkeypatch):
+    async def play(url):
+        async with join(url) as room:
+            await room.input("attack")
+            await next_event(room, "phase", phase="windup")
+
+    await check_dense_ticks_are_used_where_a_server_has_them(monkeypatch, play)

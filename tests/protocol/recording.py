@@ -5,7 +5,7 @@ import json
 
 from castline.game.loading import load_game
 from castline.host.net.link import unframe
-from castline.protocol.codecs import JSON, MESSAGEPACK
+from castline.protocol.codecs import DENSE, JSON, MESSAGEPACK
 from tests.support.games import ARENA, DUEL, KITS, ROOT, VERSUS, do
 from tests.support.hosting import FakeServer
 from tests.support.seeing import Sees
@@ -112,13 +112,17 @@ def stored_steps(name):
 
 
 async def record(name):
-    """Play a match. Each step of the result has a tick's frames in both encodings, and any state to expect."""
-    runs = [await _watch(codec, *MATCHES[name]) for codec in (JSON, MESSAGEPACK)]
+    """Play a match. Each step of the result has a tick's frames in each encoding, and any state to expect."""
+    runs = [await _watch(codec, *MATCHES[name]) for codec in (JSON, MESSAGEPACK, DENSE)]
     return [
-        {"tick": tick, "json": text, "msgpack": [frame.hex() for frame in packed], **states}
-        for (tick, text, states), (_, packed, _) in zip(*runs, strict=True)
+        {"tick": tick, "json": text, "msgpack": _as_hex(packed), "dense": _as_hex(dense), **states}
+        for (tick, text, states), (_, packed, _), (_, dense, _) in zip(*runs, strict=True)
         if text or states
     ]
+
+
+def _as_hex(frames):
+    return [frame.hex() for frame in frames]
 
 
 async def _watch(codec, path, commands):

@@ -10,7 +10,8 @@ from castline.host.loop import TickLoop
 from castline.host.net.link import unframe
 from castline.host.net.session import Session, Sessions
 from castline.host.seats.admission import identify_caller
-from castline.protocol.codecs import JSON
+from castline.protocol.codecs import DENSE, JSON
+from castline.protocol.dense.reading import Expander
 from castline.protocol.limits import ServerLimits
 from tests.support.games import duel
 
@@ -38,6 +39,7 @@ class FakeClient:
 
     def __init__(self, sessions, room, codec, caller):
         self.codec = codec
+        self.decode = Expander().decode if codec is DENSE else codec.decode
         self.frames = []
         self.pings = 0
         self.waiting_bytes = 0
@@ -51,9 +53,7 @@ class FakeClient:
     def take(self, kind=None):
         """Decodes and clears all the frames received so far. With `kind`, it returns only messages of that type."""
         payloads, self.frames = [unframe(frame) for frame in self.frames], []
-        messages = [
-            self.codec.decode(payload.encode() if isinstance(payload, str) else payload) for payload in payloads
-        ]
+        messages = [self.decode(payload.encode() if isinstance(payload, str) else payload) for payload in payloads]
         return [message for message in messages if kind is None or message["type"] == kind]
 
     def events(self, name):

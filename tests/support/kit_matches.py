@@ -4,6 +4,7 @@ import asyncio
 import json
 from contextlib import asynccontextmanager
 
+from castline.protocol.codecs import CODECS, DENSE, MESSAGEPACK
 from tests.support.compare import differences
 from tests.support.games import game_of, hero_game, kit, quick_versus
 from tests.support.seeing import Sees
@@ -44,6 +45,21 @@ async def kit_match(name, game=None):
 
     async with serving(game or kit(name), observer=observe) as server:
         yield server.ws(), check
+
+
+async def check_dense_ticks_are_used_where_a_server_has_them(monkeypatch, play):
+    """Has `play(url)` join a server, and then one that lacks dense ticks as an older release does."""
+    codecs = []
+
+    def observe(hosted, events):
+        codecs.extend(seat.codec for seat in hosted.seating.seats)
+
+    for expected in (DENSE, MESSAGEPACK):
+        codecs.clear()
+        async with serving(observer=observe) as server:
+            await play(server.ws())
+        assert set(codecs) == {expected}
+        monkeypatch.delitem(CODECS, DENSE.subprotocol, raising=False)
 
 
 async def check_seat_passes_between_processes(server, *command):

@@ -8,15 +8,32 @@ namespace Castline.Tests
     /// </summary>
     internal static class VectorTests
     {
-        public static void EachMatchGivesTheExpectedEventsAndStates()
+        public static void EachMatchGivesTheExpectedEventsAndStates() => PlayEachMatch("msgpack");
+
+        public static void EachMatchGivesTheSameInDenseTicks() => PlayEachMatch("dense");
+
+        public static void TheRarePartsOfDenseTicksExpandToTheExpectedPackedTicks()
+        {
+            var expander = new Expander();
+            foreach (var step in Plain.Vectors("dense")["frames"].Items)
+            {
+                var message = expander.Decode(Convert.FromHexString(step["frame"].Name));
+                // Comparing the text also checks the order of the keys.
+                Check.True(step["packed"].IsNull || Plain.Json(message) == Plain.Json(step["packed"]), step["why"].Name);
+            }
+        }
+
+        private static void PlayEachMatch(string encoding)
         {
             foreach (var match in new[] { "duel", "arena", "moba", "shooter", "versus", "animator", "content", "doors" })
             {
                 var steps = Plain.Vectors(match)["steps"].Items.ToList();
-                var mirror = new Mirror(Read(steps[0]["msgpack"][0]));
+                var expander = new Expander();
+                Data Expand(Data frame) => expander.Decode(Convert.FromHexString(frame.Name));
+                var mirror = new Mirror(Expand(steps[0][encoding][0]));
                 foreach (var step in steps.Skip(1))
                 {
-                    var events = step["msgpack"].Items.SelectMany(frame => mirror.Apply(Read(frame))).ToList();
+                    var events = step[encoding].Items.SelectMany(frame => mirror.Apply(Expand(frame))).ToList();
                     var tick = step["tick"].Whole;
                     var jsonEvents = step["json"].Items.SelectMany(frame => Plain.Parse(frame.Name)["events"].Items);
                     Check.Same(events, jsonEvents.Select(fields => GameEvent.Read(tick, fields) ?? throw new Exception($"{fields["event"].Text} is unknown")));

@@ -11,6 +11,7 @@ export interface Step {
   tick: number;
   json: string[];
   msgpack: string[];
+  dense: string[];
   states?: ActorState[];
   objects?: WorldObject[];
   walls?: StandingWall[];

@@ -7,16 +7,18 @@ import { step, Wall, walk } from "../src/prediction/motion.ts";
 import { Neighbours } from "../src/prediction/neighbours.ts";
 import { refusalOf } from "../src/prediction/refusals.ts";
 import type { Tick, WallInfo, Welcome } from "../src/types.ts";
+import { Expander } from "../src/wire/dense.ts";
 import { decode, encode } from "../src/wire/msgpack.ts";
 import { decodeMessage } from "../src/wire/socket.ts";
 import { differences, type Step, vectors } from "./fakes.ts";
 
 for (const match of ["duel", "arena", "moba", "shooter", "versus", "animator", "content", "doors"]) {
-  for (const encoding of ["json", "msgpack"] as const) {
+  for (const encoding of ["json", "msgpack", "dense"] as const) {
     test(`the ${match} in ${encoding} gives the expected events and states`, () => {
       const [first, ...steps]: Step[] = vectors(match).steps;
+      const expander = new Expander();
       const read = (frame = "") =>
-        decodeMessage(encoding === "json" ? frame : Uint8Array.from(Buffer.from(frame, "hex")));
+        decodeMessage(encoding === "json" ? frame : Uint8Array.from(Buffer.from(frame, "hex")), expander);
       const mirror = new Mirror(read(first?.[encoding][0]) as Welcome);
       for (const { tick, states, objects, walls = [], ...frames } of steps) {
         const events = frames[encoding].flatMap((frame) => mirror.apply(read(frame) as Tick));
@@ -36,6 +38,15 @@ for (const match of ["duel", "arena", "moba", "shooter", "versus", "animator", "
     });
   }
 }
+
+test("the rare parts of dense ticks expand to the expected packed ticks", () => {
+  const expander = new Expander();
+  for (const { why, frame, packed } of vectors("dense").frames) {
+    const message = expander.decode(Buffer.from(frame, "hex"));
+    // Comparing the text also checks the order of the keys.
+    if (packed) assert.equal(JSON.stringify(message), JSON.stringify(packed), why);
+  }
+});
 
 test("the free data of kinds, skills and statuses is in the game's description", () => {
   const { game } = new Mirror(decode(Buffer.from(vectors("content").steps[0].msgpack[0], "hex")) as Welcome);

@@ -1,4 +1,4 @@
-"""The two encodings of the socket's messages: JSON and MessagePack."""
+"""The encodings of the socket's messages: JSON, MessagePack, and MessagePack with dense ticks."""
 
 import json
 from collections.abc import Callable, Iterable
@@ -120,6 +120,13 @@ class _MessagePack(Codec):
         return b"".join(parts)
 
 
+class _Dense(_MessagePack):
+    """MessagePack in which a tick may also be dense. Such ticks depend on earlier ones, so `dense/` deals with them."""
+
+    subprotocol = "castline.v2.msgpack"
+
+
 JSON: Final[Codec] = _Json()
 MESSAGEPACK: Final[Codec] = _MessagePack()
-CODECS: Final = {codec.subprotocol: codec for codec in (MESSAGEPACK, JSON)}
+DENSE: Final[Codec] = _Dense()
+CODECS: Final = {codec.subprotocol: codec for codec in (DENSE, MESSAGEPACK, JSON)}

@@ -11,7 +11,9 @@ from castline.game.description import describe
 from castline.game.prediction.rules import Rules
 from castline.game.specs.game import Game
 from castline.protocol.codecs import MESSAGEPACK
-from castline.protocol.events import State
+from castline.protocol.dense.forms import Cutter, texts_in
+from castline.protocol.dense.states import KindStart
+from castline.protocol.events import State, public_state
 from castline.protocol.packing import index_names
 from castline.sim.actor import Actor
 from castline.sim.lifecycle import Arrival, spawn
@@ -30,9 +32,12 @@ class ServedGame:
         self.description = describe(game)
         self.indexes = index_names(self.description["names"])  # The binary codec sends these numbers in place of names.
         self.packed_names = MESSAGEPACK.encode(self.description["names"])
+        self.cutter = Cutter(self.description["names"], texts_in([game.source, self.description]))
+        starts = _spawn_states(game)
+        self.kind_starts = {kind: KindStart(public_state(start, game.private_stats)) for kind, start in starts.items()}
         # The journal stores this JSON. It includes the description, so that a recording can be drawn on a machine that
         # does not have the game's code.
-        self.stored = json.dumps({"game": game.source, "description": self.description, "starts": _spawn_states(game)})
+        self.stored = json.dumps({"game": game.source, "description": self.description, "starts": starts})
         # `digest` identifies the game file. `code_digest` identifies the game's Python and the version of Castline.
         self.digest = sha256(json.dumps(game.source).encode()).hexdigest()
         self.code_digest = sha256(b"\0".join([version("castline").encode(), *game.code.sources.values()])).hexdigest()

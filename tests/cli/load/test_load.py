@@ -34,6 +34,9 @@ async def test_bots_play_any_game_and_leave(name):
     assert (ran.returncode, len(rooms), report["errors"], report["lost"]) == (0, 2, {}, {})
     assert report["commands"] > 20
     assert min(report["ack_ms"]["median"], report["tick_gap_ms"]["median"], report["bytes_per_second"]) > 0
+    by_kind = report["bytes_per_second_by_kind"]
+    assert {"action", "phase", "motion", "other"} <= by_kind.keys()
+    assert sum(by_kind.values()) == pytest.approx(report["bytes_per_second"], abs=2)
     assert "1 of 2 s: 6 playing" in ran.stderr
 
 

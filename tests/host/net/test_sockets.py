@@ -80,10 +80,11 @@ async def test_snapshots_show_a_forced_blend_rise_to_one(server):
         (None, None),
         (["castline.v1.json"], "castline.v1.json"),
         (["other", "castline.v1.msgpack"], "castline.v1.msgpack"),
+        (["castline.v2.msgpack", "castline.v1.msgpack"], "castline.v2.msgpack"),
     ],
 )
 async def test_the_subprotocol_picks_the_encoding(server, offered, chosen):
-    packed = chosen == "castline.v1.msgpack"
+    packed = chosen in ("castline.v1.msgpack", "castline.v2.msgpack")
     async with connect(server.ws(), subprotocols=offered) as ws:
         await ws.send(msgpack.packb({"type": "join"}) if packed else '{"type": "join"}')
         welcome = await ws.recv()

@@ -61,6 +61,7 @@ namespace Castline
         private readonly string? _version;
         private readonly Action<Data, double> _received;
         private readonly Action _dropped;
+        private readonly Expander _expander = new Expander();
         private readonly Random _random = new Random(Guid.NewGuid().GetHashCode());
         private readonly List<Unacked> _unacked = new List<Unacked>();
 
@@ -213,7 +214,7 @@ namespace Castline
             var socket = _socket = new Socket(url, _seconds);
             try
             {
-                socket.Link = _transport.Open(url, "castline.v1.msgpack", socket);
+                socket.Link = _transport.Open(url, Connector.Packed, socket);
             }
             catch (Exception error)
             {
@@ -241,7 +242,7 @@ namespace Castline
             Data message;
             try
             {
-                message = MessagePack.Decode(bytes);
+                message = _expander.Decode(bytes);
             }
             catch (FormatException error)
             {

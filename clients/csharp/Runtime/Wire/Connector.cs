@@ -21,6 +21,9 @@ namespace Castline
     /// </remarks>
     internal static class Connector
     {
+        public const string Packed = "castline.v1.msgpack";
+        private const string Dense = "castline.v2.msgpack";
+
         // RFC 6455 fixes this text, which the server hashes together with the client's key.
         private const string AcceptSuffix = "258EAFA5-E914-47DA-95CA-C5AB0DC85B11";
         private const int LargestResponseBytes = 64 * 1024;
@@ -32,11 +35,14 @@ namespace Castline
         public static Task<WebSocket> Connect(Uri address, string subprotocol, CancellationToken abort) =>
             IsMono ? ConnectOwnSocket(address, subprotocol, abort) : ConnectClientWebSocket(address, subprotocol, abort);
 
+        /// <summary>Offers dense ticks first. An older server does not know them, and takes the second offer.</summary>
+        private static string[] Offers(string subprotocol) => subprotocol == Packed ? new[] { Dense, Packed } : new[] { subprotocol };
+
         private static async Task<WebSocket> ConnectClientWebSocket(Uri address, string subprotocol, CancellationToken abort)
         {
             var socket = new ClientWebSocket();
             abort.Register(socket.Dispose);
-            socket.Options.AddSubProtocol(subprotocol);
+            foreach (var offer in Offers(subprotocol)) socket.Options.AddSubProtocol(offer);
             await socket.ConnectAsync(address, abort);
             return socket;
         }
@@ -50,7 +56,7 @@ namespace Castline
                 await tls.AuthenticateAsClientAsync(address.IdnHost);
                 stream = tls;
             }
-            await ShakeHands(stream, address, subprotocol, abort);
+            await ShakeHands(stream, address, string.Join(", ", Offers(subprotocol)), abort);
             return WebSocket.CreateFromStream(stream, isServer: false, subprotocol, WebSocket.DefaultKeepAliveInterval);
         }
 
@@ -77,14 +83,14 @@ namespace Castline
             throw failure;
         }
 
-        private static async Task ShakeHands(Stream stream, Uri address, string subprotocol, CancellationToken abort)
+        private static async Task ShakeHands(Stream stream, Uri address, string offers, CancellationToken abort)
         {
             var key = Convert.ToBase64String(Guid.NewGuid().ToByteArray());
             var host = address.HostNameType == UriHostNameType.IPv6 ? address.Host : address.IdnHost;
             var port = address.IsDefaultPort ? "" : $":{address.Port}";
             var request = Encoding.ASCII.GetBytes(
                 $"GET {address.PathAndQuery} HTTP/1.1\r\nHost: {host}{port}\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n" +
-                $"Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: {key}\r\nSec-WebSocket-Protocol: {subprotocol}\r\n\r\n");
+                $"Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: {key}\r\nSec-WebSocket-Protocol: {offers}\r\n\r\n");
             await stream.WriteAsync(request, 0, request.Length, abort);
             var lines = (await ReadResponse(stream, abort)).Split("\r\n");
             using var sha1 = SHA1.Create();

@@ -108,7 +108,8 @@ namespace Castline
             while (size-- > 0) output.WriteByte((byte)(bits >> (8 * size)));
         }
 
-        private sealed class Reader
+        /// <summary>Reads values, and plain numbers that have no tag, one after another.</summary>
+        internal sealed class Reader
         {
             private readonly byte[] _bytes;
             private int _position;
@@ -148,14 +149,14 @@ namespace Castline
             private int CheckedCount(ulong count) =>
                 count <= (ulong)BytesLeft ? (int)count : throw new FormatException("the message is cut short");
 
-            private ulong Unsigned(int size)
+            public ulong Unsigned(int size)
             {
                 ulong bits = 0;
                 for (var left = CheckedCount((ulong)size); left > 0; left--) bits = bits << 8 | _bytes[_position++];
                 return bits;
             }
 
-            private long Signed(int size) => (long)(Unsigned(size) << (64 - 8 * size)) >> (64 - 8 * size);
+            public long Signed(int size) => (long)(Unsigned(size) << (64 - 8 * size)) >> (64 - 8 * size);
 
             private string Text(ulong length)
             {

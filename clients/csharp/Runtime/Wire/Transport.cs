@@ -13,6 +13,7 @@ namespace Castline
         /// <param name="url">The address to connect to.</param>
         /// <param name="subprotocol">
         /// The WebSocket subprotocol to ask for. Without it, the server sends JSON, which this client cannot read.
+        /// Offer <c>castline.v2.msgpack</c> ahead of it, which takes fewer bytes. The client reads either.
         /// </param>
         /// <param name="listener">What to tell when the socket opens, receives a message or closes.</param>
         ILink Open(string url, string subprotocol, ILinkListener listener);

@@ -31,7 +31,8 @@ from websockets.typing import Subprotocol
 from castline.client._backoff import backoff
 from castline.client.errors import CastlineError
 from castline.protocol import limits
-from castline.protocol.codecs import Codec
+from castline.protocol.codecs import DENSE, MESSAGEPACK, Codec
+from castline.protocol.dense.reading import Expander
 from castline.protocol.messages import FINAL_CLOSES, NORMAL_CLOSE, is_press
 
 _WELCOME_SECONDS: Final = 10
@@ -68,6 +69,7 @@ class Connection:
         self.loss: CastlineError | None = None  # Why the session ended, unless the room closed or the player left.
         self._url = url
         self._codec = codec
+        self._decode = Expander().decode if codec is DENSE else codec.decode
         self._options = options  # The fields that every `join` message has, whoever is joining.
         self._resume_for = resume_for
         self._tls: dict[str, Any] = {"ssl": ssl} if ssl else {}
@@ -169,7 +171,9 @@ class Connection:
         raise _TemporaryError("unreachable", "the servers keep passing the room on")
 
     async def _join_at(self, url: str, join: dict[str, Any]) -> bool:
-        subprotocols = [Subprotocol(self._codec.subprotocol)]
+        # An older server does not know dense ticks, and takes the second subprotocol.
+        codecs = (DENSE, MESSAGEPACK) if self._codec is DENSE else (self._codec,)
+        subprotocols = [Subprotocol(codec.subprotocol) for codec in codecs]
         try:
             self._socket = await connect(
                 url, subprotocols=subprotocols, compression=None, max_size=None, ping_interval=None, **self._tls
@@ -216,7 +220,7 @@ class Connection:
         """Return the next message, or None if the socket closes, stays silent for `seconds`, or the room moves."""
         try:
             async with asyncio.timeout(seconds):
-                message = self._codec.decode(await self._socket.recv(decode=False))
+                message = self._decode(await self._socket.recv(decode=False))
         except TimeoutError:
             self._socket.transport.abort()
             return None

@@ -18,11 +18,11 @@ from castline.client._refusals import Refusal, refusal_of
 from castline.client._windups import Windup, blended_into, ready_state, skills_on, state_info
 from castline.client.errors import CastlineError
 from castline.protocol import limits
-from castline.protocol.codecs import JSON, MESSAGEPACK
+from castline.protocol.codecs import DENSE, JSON
 from castline.protocol.events import Event, State
 from castline.protocol.messages import is_press
 
-_CODECS: Final = {"msgpack": MESSAGEPACK, "json": JSON}
+_CODECS: Final = {"msgpack": DENSE, "json": JSON}
 _PING_SECONDS: Final = 1
 _ROUND_TRIPS_KEPT: Final = 4
 

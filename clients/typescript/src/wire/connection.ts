@@ -20,6 +20,7 @@
 
 import { CastlineError, refusal } from "../errors.ts";
 import type { ServerMessage, Welcome } from "../types.ts";
+import { Expander } from "./dense.ts";
 import { decodeMessage, type Encoding, encodeAs, type Link, type Transport } from "./socket.ts";
 
 const NORMAL_CLOSE = 1000;
@@ -119,6 +120,7 @@ export class Connection {
     this.#closeReason = undefined;
     let link: Link | undefined;
     let hasOpened = false;
+    const expander = new Expander();
     // A socket that has been replaced may still report messages or its close, which must be ignored.
     const isCurrent = () => link !== undefined && link === this.#link;
     try {
@@ -129,7 +131,7 @@ export class Connection {
           const wishes = { snapshots, heartbeat: true, ...builtFor, ...(follow !== null && { follow }) };
           if (isCurrent()) this.send({ type: "join", ...wishes, ...this.#credentials });
         },
-        received: (payload) => isCurrent() && this.#receive(decodeMessage(payload)),
+        received: (payload) => isCurrent() && this.#receive(decodeMessage(payload, expander)),
         closed: (code) => isCurrent() && this.#closed(code, hasOpened ? undefined : unreachable(url)),
       });
     } catch {

@@ -10,46 +10,71 @@ const encoder = new TextEncoder();
 
 /** Decodes one value. Throws a `RangeError` for a type that the protocol does not use, such as binary data. */
 export function decode(bytes: Uint8Array): unknown {
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
-  let position = 0;
-  // Moves past `size` bytes, and returns the position at which they start.
-  const advance = (size: number) => {
-    position += size;
-    return position - size;
-  };
-  const unsigned = (size: number): number => {
-    let value = 0;
-    for (let index = 0; index < size; index++) value = value * 256 + view.getUint8(advance(1));
-    return value;
-  };
-  const text = (size: number) => decoder.decode(bytes.subarray(advance(size), position));
-  const list = (size: number) => Array.from({ length: size }, read);
-  // Object.fromEntries is used because assigning to a key named __proto__ would change the object's prototype.
-  const map = (size: number) => Object.fromEntries(Array.from({ length: size }, () => [read(), read()]));
+  return new Reader(bytes).value();
+}
 
-  function read(): unknown {
-    const tag = unsigned(1);
+/** Reads values, and plain numbers, one after another. It throws a `RangeError` if the bytes run out. */
+export class Reader {
+  readonly #bytes: Uint8Array;
+  readonly #view: DataView;
+  #position = 0;
+
+  constructor(bytes: Uint8Array) {
+    this.#bytes = bytes;
+    this.#view = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+  }
+
+  get isDone(): boolean {
+    return this.#position >= this.#bytes.length;
+  }
+
+  /** Reads a number of `size` bytes that has no tag, with its most significant byte first. */
+  unsigned(size: number): number {
+    let value = 0;
+    for (let index = 0; index < size; index++) value = value * 256 + this.#view.getUint8(this.#position++);
+    return value;
+  }
+
+  value(): unknown {
+    const tag = this.unsigned(1);
     if (tag < 0x80) return tag;
-    if (tag < 0x90) return map(tag - 0x80);
-    if (tag < 0xa0) return list(tag - 0x90);
-    if (tag < 0xc0) return text(tag - 0xa0);
+    if (tag < 0x90) return this.#map(tag - 0x80);
+    if (tag < 0xa0) return this.#list(tag - 0x90);
+    if (tag < 0xc0) return this.#text(tag - 0xa0);
     if (tag >= 0xe0) return tag - 0x100;
     if (tag === 0xc0) return null;
     if (tag === 0xc2 || tag === 0xc3) return tag === 0xc3;
-    if (tag === 0xca) return view.getFloat32(advance(4));
-    if (tag === 0xcb) return view.getFloat64(advance(8));
-    if (tag >= 0xcc && tag <= 0xcf) return unsigned(1 << (tag - 0xcc));
-    if (tag === 0xd0) return view.getInt8(advance(1));
-    if (tag === 0xd1) return view.getInt16(advance(2));
-    if (tag === 0xd2) return view.getInt32(advance(4));
-    if (tag === 0xd3) return Number(view.getBigInt64(advance(8)));
-    if (tag >= 0xd9 && tag <= 0xdb) return text(unsigned(1 << (tag - 0xd9)));
-    if (tag === 0xdc || tag === 0xdd) return list(unsigned(2 << (tag - 0xdc)));
-    if (tag === 0xde || tag === 0xdf) return map(unsigned(2 << (tag - 0xde)));
+    if (tag === 0xca) return this.#view.getFloat32(this.#advance(4));
+    if (tag === 0xcb) return this.#view.getFloat64(this.#advance(8));
+    if (tag >= 0xcc && tag <= 0xcf) return this.unsigned(1 << (tag - 0xcc));
+    if (tag === 0xd0) return this.#view.getInt8(this.#advance(1));
+    if (tag === 0xd1) return this.#view.getInt16(this.#advance(2));
+    if (tag === 0xd2) return this.#view.getInt32(this.#advance(4));
+    if (tag === 0xd3) return Number(this.#view.getBigInt64(this.#advance(8)));
+    if (tag >= 0xd9 && tag <= 0xdb) return this.#text(this.unsigned(1 << (tag - 0xd9)));
+    if (tag === 0xdc || tag === 0xdd) return this.#list(this.unsigned(2 << (tag - 0xdc)));
+    if (tag === 0xde || tag === 0xdf) return this.#map(this.unsigned(2 << (tag - 0xde)));
     throw new RangeError(`the MessagePack type 0x${tag.toString(16)} is not part of the protocol`);
   }
 
-  return read();
+  /** Moves past `size` bytes, and returns the position at which they start. */
+  #advance(size: number): number {
+    this.#position += size;
+    return this.#position - size;
+  }
+
+  #text(size: number): string {
+    return decoder.decode(this.#bytes.subarray(this.#advance(size), this.#position));
+  }
+
+  #list(size: number): unknown[] {
+    return Array.from({ length: size }, () => this.value());
+  }
+
+  #map(size: number): object {
+    // Object.fromEntries is used because assigning to a key named __proto__ would change the object's prototype.
+    return Object.fromEntries(Array.from({ length: size }, () => [this.value(), this.value()]));
+  }
 }
 
 /**

@@ -2,7 +2,8 @@
 
 import { asMap } from "../mirror/mirror.ts";
 import type { ServerMessage } from "../types.ts";
-import { decode, encode } from "./msgpack.ts";
+import { Expander } from "./dense.ts";
+import { encode } from "./msgpack.ts";
 
 /** The format of messages on the socket. MessagePack is smaller, and JSON is easier to read when debugging. */
 export type Encoding = "msgpack" | "json";
@@ -30,12 +31,17 @@ export interface Link {
 /**
  * Opens a socket to `url` with the given WebSocket subprotocol, and reports to `listener` after it has returned. It is
  * called again for each reconnection. Supply your own to simulate lag, or to use something other than `WebSocket`.
+ *
+ * Where the subprotocol is `castline.v1.msgpack`, offer `castline.v2.msgpack` ahead of it, which takes fewer bytes. The
+ * client reads whichever the server chooses.
  */
 export type Transport = (url: string, subprotocol: string, listener: Listener) => Link;
 
+const [PACKED, DENSE] = ["castline.v1.msgpack", "castline.v2.msgpack"];
+
 /** The default transport, which uses the global `WebSocket` of the browser or of Node. */
 export const webSocket: Transport = (url, subprotocol, listener) => {
-  const socket = new WebSocket(url, subprotocol);
+  const socket = new WebSocket(url, subprotocol === PACKED ? [DENSE, PACKED] : subprotocol);
   socket.binaryType = "arraybuffer";
   socket.onopen = () => listener.opened();
   socket.onmessage = ({ data }) => listener.received(typeof data === "string" ? data : new Uint8Array(data));
@@ -53,7 +59,7 @@ export function encodeAs(encoding: Encoding, message: object): Payload {
   return encoding === "json" ? JSON.stringify(message) : encode(message);
 }
 
-/** Decodes a message from the server, in either encoding. */
-export function decodeMessage(payload: Payload): ServerMessage {
-  return asMap(typeof payload === "string" ? JSON.parse(payload) : decode(payload)) as ServerMessage;
+/** Decodes a message from the server, in either encoding. The messages of one socket must share an `expander`. */
+export function decodeMessage(payload: Payload, expander = new Expander()): ServerMessage {
+  return asMap(typeof payload === "string" ? JSON.parse(payload) : expander.decode(payload)) as ServerMessage;
 }

@@ -11,10 +11,12 @@ from typing import Any, Final
 
 import msgpack
 
-from castline.cli.load.tally import Tally, UnackedCommands
+from castline.cli.load.kinds import kind_of
+from castline.cli.load.tally import WHOLE_STATES, Tally, UnackedCommands
 from castline.cli.load.websocket import ABNORMAL_CLOSE, WebSocketClient
 from castline.protocol import limits
-from castline.protocol.codecs import MESSAGEPACK
+from castline.protocol.codecs import DENSE, MESSAGEPACK
+from castline.protocol.dense.reading import Expander
 from castline.protocol.messages import FINAL_CLOSES, NORMAL_CLOSE
 from castline.protocol.motion import KEY_INPUTS
 
@@ -26,6 +28,7 @@ _READY_SECONDS: Final = 0.5
 _TEMPORARY_ERRORS: Final = ("rate_limited", "too_many_connections")
 # A bot closes a silent connection with this code. Unlike a normal close, it makes the server keep the bot's seat.
 _GIVING_UP: Final = 4000
+_SUBPROTOCOLS: Final = f"{DENSE.subprotocol}, {MESSAGEPACK.subprotocol}"  # An older server takes the second.
 
 
 class Bot:
@@ -59,6 +62,8 @@ class Bot:
         self._phase: str | None = None
         self._may_get_ready = False
         self._has_chosen = False
+        self._expander = Expander(self._count_entry)
+        self._channels = 0
 
     def allow_ready(self) -> None:
         """Let the bot get ready from now on. A bot that did so at once could start the match without the others."""
@@ -78,7 +83,7 @@ class Bot:
     async def _play_one_connection(self) -> None:
         url = self._moved_to or self._url
         self._moved_to, self._last_error = None, ("", "")
-        socket = self._socket = WebSocketClient(url, MESSAGEPACK.subprotocol, self._receive)
+        socket = self._socket = WebSocketClient(url, _SUBPROTOCOLS, self._receive)
         try:
             await asyncio.wait_for(socket.open(), limits.JOIN_SECONDS)
         except OSError as error:
@@ -118,8 +123,8 @@ class Bot:
         now, tally = time.monotonic(), self.tally
         header_bytes = 2 if len(payload) < 126 else 4
         tally.bytes_received += header_bytes + len(payload)
-        message = msgpack.unpackb(payload, use_list=False)
-        if isinstance(message, tuple):
+        message = self._expander.decode(payload)
+        if isinstance(message, list):
             # A tick arrives as the array [tick, events, ack, actors' states], whose last two items are optional.
             if message[0] == self._last_tick + 1:
                 tally.tick_gaps.add(now - self._last_heard_at)
@@ -141,6 +146,9 @@ class Bot:
             if message["error"] != "unknown_actor":
                 tally.errors[message["error"]] += 1
 
+    def _count_entry(self, entry: Any, is_state: bool, size: int) -> None:
+        self.tally.bytes_by_kind[WHOLE_STATES if is_state else kind_of(entry, self._channels)] += size
+
     def _on_welcome(self, welcome: dict[str, Any], now: float) -> None:
         # A rematch's welcome comes while the bot is playing, and is no resume.
         if self._resume_token is not None and not self.is_playing:
@@ -154,6 +162,7 @@ class Bot:
         self.tick_rate = welcome["tick_rate"]
         game, self._actor = welcome["game"], welcome["actor"]
         self.seats, self._kinds, self._phases = game.get("seats"), game["kinds"], game.get("phases", {})
+        self._channels = len(game["channels"])
         self._targets = []
         self._learn_moves(game["player"])
         self._take_states(welcome["actors"])

@@ -165,6 +165,9 @@ async def _measure(bots: list[Bot], seconds: int, progress: Progress) -> dict[st
         "ack_ms": tally.ack_times.summary(),
         "tick_gap_ms": tally.tick_gaps.summary(),
         "bytes_per_second": round(tally.bytes_received / elapsed / len(bots)),
+        "bytes_per_second_by_kind": {
+            kind: round(size / elapsed / len(bots), 1) for kind, size in tally.all_bytes_by_kind()
+        },
         "resumes": tally.resume_waits.counts.total(),
         "resume_wait_ms": tally.resume_waits.summary(),
         "errors": dict(tally.errors),
@@ -193,6 +196,9 @@ def _report_lines(report: dict[str, Any]) -> list[str]:
         percentiles("tick gaps", report["tick_gap_ms"]),
         f"{'to a player':14}{report['bytes_per_second'] / 1000:.2f} KB/s",
     ]
+    by_kind = report["bytes_per_second_by_kind"]
+    total = sum(by_kind.values()) or 1
+    lines += [f"  {kind:12}{rate / 1000:.3f} KB/s {rate / total:4.0%}" for kind, rate in by_kind.items()]
     if report["resumes"]:
         lines.append(percentiles(f"{report['resumes']:,} resumes ", report["resume_wait_ms"]))
     lines += [f"{'refused':14}{count:,} x {error!a}" for error, count in report["errors"].items()]

@@ -3,6 +3,11 @@
 from collections import Counter, deque
 from dataclasses import dataclass, field
 from math import ceil
+from typing import Final
+
+# Bytes are counted by the name of their event, or under one of these two.
+WHOLE_STATES: Final = "states"
+OTHER_BYTES: Final = "other"
 
 
 class Histogram:
@@ -48,4 +53,10 @@ class Tally:
     # A wait lasts from the last tick heard on a dropped connection to the welcome on the next connection.
     resume_waits: Histogram = field(default_factory=Histogram)
     bytes_received: int = 0
+    bytes_by_kind: Counter[str] = field(default_factory=Counter)
     errors: Counter[str] = field(default_factory=Counter)
+
+    def all_bytes_by_kind(self) -> list[tuple[str, int]]:
+        """List the kinds with their bytes, the largest first. The bytes add up to `bytes_received`."""
+        rest = self.bytes_received - self.bytes_by_kind.total()
+        return (self.bytes_by_kind + Counter({OTHER_BYTES: rest})).most_common()

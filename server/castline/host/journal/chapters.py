@@ -10,7 +10,7 @@ A chapter is a run of MessagePack arrays. There are three kinds, which are told 
         A tick in packed form. A packed `clip` event omits the clip that was playing before, so those clips are
         listed separately. The other events are those that no client was sent unchanged, each with its position.
 
-When clients have just been sent a tick in packed form, keeping those bytes costs far less than encoding it again.
+When clients have just been sent a tick in packed form, that form costs far less to store than the plain one.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -42,8 +42,8 @@ class ChapterWriter:
     def add(
         self, tick: int, commands: Sequence[Mapping[str, Any]], events: list[Event], report: TickReport | None
     ) -> None:
-        """Appends a tick. It is stored packed if `report` has packed bytes and the chapter has their tables."""
-        packer, pieces = report.packed if report and report.packed else (None, [])
+        """Appends a tick. It is stored packed if `report` has packed events and the chapter has their tables."""
+        packer, packed = report.packed if report and report.packed else (None, [])
         if report is None or packer is None or packer is not self._packer:
             self.data += _pack((tick, commands, events))
             self._packer = packer
@@ -51,9 +51,8 @@ class ChapterWriter:
                 self.data += _header(2) + self._names + _pack(packer.numbers)
             return
         if report.altered:
-            pieces = [piece for index, piece in enumerate(pieces) if index not in report.altered]
-        head = _header(5), _pack(tick), _pack(commands), _header(len(pieces))
-        self.data += b"".join([*head, *pieces, _pack(packer.left_clips), _pack(report.unshown)])
+            packed = [event for index, event in enumerate(packed) if index not in report.altered]
+        self.data += _pack((tick, commands, packed, packer.left_clips, report.unshown))
 
     def take(self) -> bytes:
         """Returns the finished chapter and begins an empty one."""

@@ -5,7 +5,8 @@ from typing import Final
 from castline.game.problems import quote
 from castline.host.net.link import frame
 from castline.host.rate_limit import RateLimit
-from castline.host.replication.frames import Audience, Encoder
+from castline.host.replication.encoders import encoder_for
+from castline.host.replication.frames import Encoder
 from castline.host.replication.interest import InterestView
 from castline.host.replication.prediction import PredictionFeed
 from castline.host.replication.report import TickReport
@@ -96,7 +97,7 @@ class Publisher:
         self._drop_unused_views()
 
     def prepare(self, events: list[Event]) -> TickReport:
-        """Routes and encodes a tick's events, ready for `send`. The journal reuses the bytes in the report."""
+        """Routes and encodes a tick's events, ready for `send`. The journal reuses the packed events in the report."""
         report = self._router.route(events)
         for encoder in self._encoders.values():
             encoder.build(report)
@@ -165,10 +166,10 @@ class Publisher:
 
     def _build_state(self, seat: Seat, report: TickReport) -> SharedState:
         if seat.codec not in self._encoders:
-            self._encoders[seat.codec] = Encoder(seat.codec, self._router, self._served_game.indexes)
+            self._encoders[seat.codec] = encoder_for(seat.codec, self._router, self._served_game)
         encoder, view = self._encoders[seat.codec], self._router.view_for(seat)
         if view not in encoder.audiences:
-            encoder.audiences[view] = Audience(encoder, view)
+            encoder.audiences[view] = encoder.new_audience(view)
         return SharedState(encoder, encoder.audiences[view], report, self._served_game.description, self._match)
 
     def _add_to_audience(self, seat: Seat, shared: SharedState, report: TickReport) -> None:

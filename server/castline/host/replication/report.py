@@ -18,10 +18,10 @@ class TickReport:
         self.states: dict[str, State] = {}  # A cache of the states that have been built on this tick, by actor.
         # If some clients have views, these are the indexes of the events for the clients that have none.
         self.unfiltered: list[int] | None = None
-        # The journal stores the bytes that clients were sent, and needs these to get the room's own events back.
+        # The journal stores what clients were sent, and needs these to get the room's own events back.
         self.unshown: list[tuple[int, Event]] = []  # The events that no client gets, with their places in the tick.
         self.altered: set[int] = set()  # The indexes of the events that were made or censored for some clients.
-        self.packed: tuple[Packer, list[bytes]] | None = None
+        self.packed: tuple[Packer, list[object]] | None = None
 
     def add_altered(self, event: Event) -> int:
         """Adds an event that the room did not itself give, and returns its index."""

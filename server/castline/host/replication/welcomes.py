@@ -43,6 +43,7 @@ class SharedState:
             "actors": codec.join_list([]),
             "room": codec.encode(router.room_state(view)),
         }
+        self.fields |= audience.welcome_fields()
         if (packer := encoder.packer) is not None:
             self.fields["numbers"] = codec.encode({actor: packer.numbers[actor] for actor in actors})
 

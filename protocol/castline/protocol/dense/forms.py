@@ -1,0 +1,161 @@
+"""Cuts packed events into forms and bodies."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, Final
+
+import msgpack
+
+from castline.protocol.dense.layout import (
+    ANY_VALUE,
+    ARRAY_FORM,
+    INT16,
+    INT24,
+    MAP_FORM,
+    MARK_FORM,
+    SPAWN_FORM,
+    THOUSANDTHS,
+    UINT16,
+)
+from castline.protocol.generated.dense import CHOICE_WORDS, ITEM_ROLES, REPEATING_CODES
+from castline.protocol.generated.fields import REFERENCES
+from castline.protocol.generated.packers import SPAWN
+from castline.protocol.packing import CASTING_MARKS, Names
+
+_pack: Final[Callable[[object], bytes]] = msgpack.Packer().pack
+_SMALL_NUMBERS: Final = [_pack(number) for number in range(256)]
+_MOST_REMEMBERED: Final = 2048  # This is for each code, and bounds the memory that a cutter takes.
+_IN_FORM: Final = -1  # This stands in for the way in which a hole is written, for a value that needs no hole.
+_LARGEST_IN_THOUSANDTHS: Final = 2_000_000
+
+
+class Piece:
+    """An event without its actor, as the encoded form and the encoded values for that form's holes."""
+
+    __slots__ = ("form", "body")
+
+    def __init__(self, form: bytes, body: bytes) -> None:
+        self.form = form
+        self.body = body
+
+
+class Cutter:
+    """Cuts the events of one game. All of the game's rooms share it, and it remembers the pieces that repeat."""
+
+    __slots__ = ("_words", "_press_step", "_block_step", "_marks", "_arrays")
+
+    def __init__(self, names: Names, words: Iterable[str]) -> None:
+        """`words` are the texts that may go into forms. Other text, such as a player's name, would seldom repeat."""
+        self._words = {*words, *CHOICE_WORDS}
+        self._press_step = -2 * len(names["actions"])
+        self._block_step = 2 * len(names["channels"]) + CASTING_MARKS
+        self._marks: dict[int, Piece] = {}
+        self._arrays: dict[int, dict[object, Piece]] = {code: {} for code in REPEATING_CODES}
+
+    def cut(self, events: list[Any]) -> tuple[list[Piece], list[bytes]]:
+        """Return each packed event's piece, and each one's encoded actor."""
+        pieces: list[Piece] = []
+        actors: list[bytes] = []
+        for event in events:
+            if isinstance(event, tuple):
+                pieces.append(self._array_piece(event))
+                actors.append(_encode(event[1]))
+            elif isinstance(event, int):
+                step = self._press_step if event < 0 else self._block_step
+                number = (event + 1) // step if event < 0 else event // step
+                pieces.append(self._mark_piece(event - number * step, step))
+                actors.append(_encode(number))
+            else:
+                pieces.append(self._cut_map(MAP_FORM, event))
+                actors.append(_pack(event["actor"]))
+        return pieces, actors
+
+    def _mark_piece(self, first: int, step: int) -> Piece:
+        piece = self._marks.get(first)
+        if piece is None:
+            piece = self._marks[first] = Piece(_pack((MARK_FORM, first, step)), b"")
+        return piece
+
+    def _array_piece(self, event: tuple[Any, ...]) -> Piece:
+        remembered = self._arrays.get(event[0])
+        if remembered is None:
+            return self._cut_map(SPAWN_FORM, event[2]) if event[0] == SPAWN else self._cut_array(event)
+        items = event[2:]
+        piece = remembered.get(items)
+        if piece is None:
+            if len(remembered) >= _MOST_REMEMBERED:
+                remembered.clear()
+            piece = remembered[items] = self._cut_array(event)
+        return piece
+
+    def _cut_array(self, event: tuple[Any, ...]) -> Piece:
+        roles, template = ITEM_ROLES[event[0]], list(event)
+        form: list[object] = [ARRAY_FORM, template]
+        body: list[bytes] = []
+        template[1] = None
+        for position in range(2, len(event)):
+            role, value = roles[position - 2], event[position]
+            if role == "name" or value is None:
+                continue
+            way = self._way_for(value) if role == "value" else _way_for_whole(role, value)
+            if way != _IN_FORM:
+                template[position] = None
+                form += position, way
+                body.append(_written(way, value))
+        return Piece(_pack(form), b"".join(body))
+
+    def _cut_map(self, form_type: int, event: dict[str, Any]) -> Piece:
+        template = event.copy()
+        form: list[object] = [form_type, template]
+        body: list[bytes] = []
+        for field, value in event.items():
+            if field == "actor" and form_type == MAP_FORM:
+                template[field] = None
+            elif field != "event" and value is not None:
+                # An actor's id stays out of forms even if it is one of the game's words, as forms outlive sight.
+                way = ANY_VALUE if field == "actor" or field in REFERENCES else self._way_for(value)
+                if way != _IN_FORM:
+                    template[field] = None
+                    form += field, way
+                    body.append(_written(way, value))
+        return Piece(_pack(form), b"".join(body))
+
+    def _way_for(self, value: object) -> int:
+        if isinstance(value, str):
+            return _IN_FORM if value in self._words else ANY_VALUE
+        if value in (0, 1):
+            return _IN_FORM
+        if isinstance(value, float) and abs(value) < _LARGEST_IN_THOUSANDTHS and round(value * 1000) / 1000 == value:
+            return THOUSANDTHS
+        return ANY_VALUE
+
+
+def _way_for_whole(role: str, value: Any) -> int:
+    if role == "position":
+        return INT24 if -(1 << 23) <= value < 1 << 23 else ANY_VALUE
+    if role == "velocity":
+        return _IN_FORM if value == 0 else INT16 if -(1 << 15) <= value < 1 << 15 else ANY_VALUE
+    if role == "facing":
+        return UINT16 if 0 <= value < 1 << 16 else ANY_VALUE
+    return ANY_VALUE
+
+
+def _written(way: int, value: Any) -> bytes:
+    if way == ANY_VALUE:
+        return _encode(value)
+    if way == THOUSANDTHS:
+        return _pack(round(value * 1000))
+    whole: int = value
+    return (whole & 0xFFFFFF).to_bytes(3, "big") if way == INT24 else (whole & 0xFFFF).to_bytes(2, "big")
+
+
+def _encode(value: object) -> bytes:
+    return _SMALL_NUMBERS[value] if type(value) is int and 0 <= value < 256 else _pack(value)
+
+
+def texts_in(data: object) -> set[str]:
+    """Collect every key and every text in plain data."""
+    if isinstance(data, dict):
+        return texts_in(list(data)) | texts_in(list(data.values()))
+    if isinstance(data, list | tuple):
+        return {text for item in data for text in texts_in(item)}
+    return {data} if isinstance(data, str) else set()
