@@ -177,7 +177,11 @@ async def test_a_client_under_interest_mirrors_all_that_is_near_through_followin
     server = FakeServer(game_of(data), observer=lambda hosted, events: steps.append(events))
     hosted = server.host.rooms.open("arena", seed)
     watching = {"ticket": ticket(spectate=True), "follow": "guest-1"}
-    viewers = [Viewer(server, MESSAGEPACK), Viewer(server, JSON), Viewer(server, MESSAGEPACK, **watching)]
+    viewers = [
+        Viewer(server, DENSE),
+        Viewer(server, JSON if seed % 2 else MESSAGEPACK),
+        Viewer(server, DENSE, **watching),
+    ]
     for tick, commands in enumerate(random_game.commands(TICKS, [*ACTORS[:2], "guest-1", "guest-2"])):
         viewer = dice.choice(viewers)
         if tick % 10 == 9 and viewer.own:

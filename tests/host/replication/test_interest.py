@@ -4,7 +4,7 @@ import pytest
 
 from castline.client import join
 from castline.client._mirror import Mirror
-from castline.protocol.codecs import JSON, MESSAGEPACK
+from castline.protocol.codecs import DENSE, JSON, MESSAGEPACK
 from tests.support.games import do, game_of
 from tests.support.hosting import FakeServer, ticket
 from tests.support.serving import next_event, serving, until
@@ -38,7 +38,7 @@ GAME = {
 class Table:
     """A room with one client, whose mirror is kept up to date."""
 
-    def __init__(self, game=GAME, codec=MESSAGEPACK, **join):
+    def __init__(self, game=GAME, codec=DENSE, **join):
         self.server = FakeServer(game_of(game))
         self.hosted = self.server.host.rooms.open("arena", seed=0)
         self.hosted.inbox.order(do("spawn", "orc", kind="orc", at=[50, 0], facing=180))
@@ -81,7 +81,7 @@ def test_the_marked_the_bodiless_and_the_target_are_sent_from_afar():
     assert table.mirror.actors["guest-1"].state(table.mirror.tick)["target"] == "orc"
 
 
-@pytest.mark.parametrize("codec", [JSON, MESSAGEPACK])
+@pytest.mark.parametrize("codec", [JSON, MESSAGEPACK, DENSE])
 def test_a_blow_from_outside_shows_who_struck_it_for_two_seconds(codec):
     table = Table(codec=codec)
     heard = table.play(do("use", "orc", skill="snipe"), ticks=30)
@@ -126,9 +126,7 @@ def test_following_shows_nothing_that_the_side_cannot_see():
 
 def test_clients_who_need_the_same_censored_event_share_its_bytes():
     table = Table()
-    others = [
-        table.server.join(codec=MESSAGEPACK, ticket=ticket(spectate=True, sub=name), follow="near") for name in "ab"
-    ]
+    others = [table.server.join(codec=DENSE, ticket=ticket(spectate=True, sub=name), follow="near") for name in "ab"]
     table.play(do("spawn", "near", kind="dragon", at=[0, 5]), do("place", "orc", at=[50, 0]))
     table.hosted.inbox.order(do("use", "orc", skill="snipe"))
     events = table.hosted.room.step(table.hosted.inbox.take()[0])
