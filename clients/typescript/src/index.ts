@@ -21,6 +21,7 @@ export type {
   Pose,
   Result,
   Shape,
+  ShownObject,
   SkillState,
   StandingWall,
   Status,

@@ -12,10 +12,15 @@ import { Handlers } from "./handlers.ts";
 import type { MirroredActor } from "./mirror/actor.ts";
 import { advanced } from "./mirror/controller.ts";
 import { Mirror } from "./mirror/mirror.ts";
+import type { Announcement } from "./prediction/announcements.ts";
 import { Clock } from "./prediction/clock.ts";
 import { LocalPlayer } from "./prediction/local-player.ts";
+import { OwnActor } from "./prediction/own-actor.ts";
+import { entering } from "./prediction/own-clips.ts";
 import { type Refusal, refusalOf } from "./prediction/refusals.ts";
 import { stateInfo, type Windup } from "./prediction/windups.ts";
+import { clamp } from "./predictor/numbers.ts";
+import { RULES_VERSION } from "./predictor/rules.ts";
 import type {
   ActorState,
   Cue,
@@ -28,6 +33,7 @@ import type {
   Pose,
   Result,
   ServerMessage,
+  ShownObject,
   StandingWall,
   Tick,
   Welcome,
@@ -69,11 +75,18 @@ export interface JoinOptions {
    * two ticks. If you set this, the events that show other actors moving and acting wait for as long.
    */
   interpolation?: number;
+  /**
+   * Whether the client shows the player's walk and skills ahead of the server. With false, the server does not send the
+   * rules for that. The default is true.
+   */
+  predict?: boolean;
   /** Opens the sockets. The default is `webSocket`. */
   transport?: Transport;
 }
 
 const PING_SECONDS = 1;
+/** How often the client looks for predicted phases and clip events that have come due. */
+const ANNOUNCING_SECONDS = 1 / 60;
 const OVERDUE_PING_SECONDS = 1.5;
 const seconds = () => performance.now() / 1000;
 
@@ -105,6 +118,7 @@ export class Room<N extends Names = Names> {
   );
   /** The pings that await a pong, by id. */
   readonly #pings = new Map<number, { sent: number; answer?: (seconds: number) => void }>();
+  #news: Announcement[] = [];
   #lastPingId = 0;
   #lastPingAt = 0;
   #timers: ReturnType<typeof setInterval>[] = [];
@@ -112,13 +126,17 @@ export class Room<N extends Names = Names> {
   #match: string | null = null;
   #mirror!: Mirror;
   #player!: LocalPlayer;
+  #own!: OwnActor;
+  readonly #startsPredicting: boolean;
 
   /** @internal Use `join`. */
   constructor(url: string, options: JoinOptions, joined: (room: Room<N>) => void, failed: (error: Error) => void) {
     const { name, ticket, resume, spectate = false, snapshots = false, encoding = "msgpack", resumeFor = 30 } = options;
     const { game, version, follow = null, transport = webSocket } = options;
     const builtFor = { ...(game && { game }), ...(version && { version }) };
-    const settings = { url, encoding, snapshots, follow, builtFor, resumeFor, transport };
+    this.#startsPredicting = options.predict ?? true;
+    const prediction = this.#startsPredicting ? RULES_VERSION : undefined;
+    const settings = { url, encoding, snapshots, prediction, follow, builtFor, resumeFor, transport };
     this.#interpolation = options.interpolation;
     const newcomer = ticket ? { ticket } : { name, spectate };
     this.#connection = new Connection(settings, resume ? { resume } : newcomer, {
@@ -222,9 +240,32 @@ export class Room<N extends Names = Names> {
     return this.#mirror.result;
   }
 
-  /** The projectiles and areas that this player can see, at their current positions. */
-  get objects(): WorldObject[] {
-    return this.#mirror.objects(this.now);
+  /**
+   * The projectiles and areas that this player can see, at their current positions. They include the player's own
+   * projectiles that the server has not reported yet, which are marked `predicted`.
+   */
+  get objects(): ShownObject[] {
+    return this.#own.objects();
+  }
+
+  /**
+   * Whether the player's actor is shown ahead of the server. Set it to false to see the game as it would feel with no
+   * prediction. A room that was joined with `predict: false` has no rules, and so can predict little more than a walk.
+   */
+  get predicts(): boolean {
+    return this.#player.predicts;
+  }
+
+  set predicts(isOn: boolean) {
+    this.#player.predicts = isOn;
+  }
+
+  /**
+   * The moment, in ticks, at which the player's own actor is shown. It is a round trip after {@link Room.now} while
+   * skills are predicted, and otherwise equal to it.
+   */
+  get predictedNow(): number {
+    return this.#player.outlook() ? this.#clock.arrival : this.now;
   }
 
   /** The closed doors, and the walls in sight that effects have put up. The fixed walls are in `game.space`. */
@@ -234,7 +275,7 @@ export class Room<N extends Names = Names> {
 
   /**
    * The skills that the client expects to start, because the player has just used them and the server has not answered
-   * yet. {@link Room.clips} already plays their animations.
+   * yet. {@link Room.predictedState} knows more, such as the later steps of a combo.
    */
   get windups(): readonly Windup<N["skill"]>[] {
     return this.#player.windups;
@@ -260,6 +301,18 @@ export class Room<N extends Names = Names> {
     return this.#findActor(actor).state(tick) as ActorState<N>;
   }
 
+  /**
+   * Returns the state of this player's actor with its skills, its channels and the stats that its skills cost as they
+   * are predicted at {@link Room.predictedNow}. Everything else is as in {@link Room.state}.
+   * @throws A {@link CastlineError} with `unknown_actor` if this player has no actor.
+   */
+  predictedState(): ActorState<N> {
+    const [state, predicted] = [this.state(), this.#player.outlook()?.state];
+    if (!predicted) return state;
+    const { skills, channels, stats } = structuredClone(predicted);
+    return { ...state, skills, channels, stats } as ActorState<N>;
+  }
+
   /** @internal Sets the function that hears each new press of an input, so that the playground can follow its fate. */
   watchPresses(listener: (input: string, seq: number) => void): void {
     this.#player.onPress = listener;
@@ -282,8 +335,8 @@ export class Room<N extends Names = Names> {
   }
 
   /**
-   * Returns what each animation layer is playing on this frame. For this player's actor, that includes the animations
-   * of {@link Room.windups}. Another actor's clips are those of the same past moment as its {@link Room.pose}.
+   * Returns what each animation layer is playing on this frame. For this player's actor, that is predicted.
+   * Another actor's clips are those of the same past moment as its {@link Room.pose}.
    * @param actor The actor's id. The default is this player's actor.
    * @param controller The name of one of the actor's controllers. The default is its first. An unknown name gives an
    * empty list.
@@ -296,26 +349,18 @@ export class Room<N extends Names = Names> {
       return this.#findActor(actor).playedAt(controller ?? first ?? "", this.#seenTick());
     const found = controllers.get(controller ?? first ?? "");
     const layers = found?.playing(this.now) ?? [];
-    for (const { skill, state, began } of actor === this.#mirror.own ? this.windups : []) {
+    if (actor !== this.#mirror.own || !found) return layers;
+    const outlook = this.#player.outlook();
+    if (outlook) return this.#own.clips(controller ?? first ?? "", layers, outlook);
+    for (const { skill, state, began } of this.#player.forecast.hasHeard ? [] : this.windups) {
       const animation = stateInfo(this.game, skill, state)?.animation;
       if (!animation || (animation.controller ?? first) !== (controller ?? first)) continue;
       const index = layers.findIndex((playing) => playing.layer === animation.layer);
-      const outgoing = layers[index];
-      const info = found?.layers[index];
+      const [outgoing, info] = [layers[index], found.layers[index]];
       const clip = info?.clips[animation.clip];
       if (!outgoing || !info || !clip) continue;
       // This imitates the cross-fade that the server will start. A clip with a negative speed plays from its end.
-      const entered = {
-        actionclip: animation.clip,
-        playback_time: clip.speed < 0 ? clip.length : 0,
-        previous: outgoing.actionclip,
-        previous_time: outgoing.playback_time,
-        transition: null,
-        transition_source: null,
-        transition_duration: animation.fade,
-        blend_time: 0,
-        blend: 0,
-      };
+      const entered = entering(outgoing, animation.clip, clip.speed < 0 ? clip.length : 0, animation.fade);
       layers[index] = {
         layer: outgoing.layer,
         weight: outgoing.weight,
@@ -326,12 +371,12 @@ export class Room<N extends Names = Names> {
   }
 
   /**
-   * Returns how much of a skill's cooldown has passed for this player's actor, from 0 (just started) to 1 (ready).
+   * Returns how much of a skill's cooldown is predicted to have passed for this player's actor, from 0 (just started) to 1 (ready).
    * @throws A {@link CastlineError} with `unknown_actor` if this player has no actor.
    */
   cooldown(skill: N["skill"]): number {
-    const cooldown = this.state().skills[skill]?.cooldown;
-    return cooldown ? Math.min(1, (this.now - cooldown.started) / (cooldown.ends - cooldown.started)) : 1;
+    const cooldown = (this.#player.outlook()?.state ?? this.state()).skills[skill]?.cooldown;
+    return cooldown ? clamp((this.predictedNow - cooldown.started) / (cooldown.ends - cooldown.started), 0, 1) : 1;
   }
 
   /**
@@ -340,7 +385,8 @@ export class Room<N extends Names = Names> {
    * @throws A {@link CastlineError} with `unknown_actor` if this player has no actor.
    */
   refusal(skill: N["skill"]): Refusal | null {
-    return refusalOf(this.game, this.state(), skill, this.tick + 1);
+    const { state = this.state(), horizon = this.tick } = this.#player.outlook() ?? {};
+    return refusalOf(this.game, state, skill, horizon + 1);
   }
 
   /**
@@ -364,6 +410,7 @@ export class Room<N extends Names = Names> {
     const number = Number(value);
     if (!(Math.abs(number) <= 1)) throw new RangeError(`an input's value is from -1 to 1, not ${value}`);
     this.#player.input(input, number);
+    this.#announce();
   }
 
   /**
@@ -389,7 +436,7 @@ export class Room<N extends Names = Names> {
    * @returns The command's `seq`.
    */
   target(target: string | null): number {
-    return this.#connection.command({ type: "target", target });
+    return this.#player.send({ type: "target", target });
   }
 
   /**
@@ -399,8 +446,9 @@ export class Room<N extends Names = Names> {
    * @returns The command's `seq`.
    */
   use(skill: N["button"], aim: { target?: string | null; at?: Point } = {}): number {
-    const seq = this.#player.sendInOrder({ type: "use", skill, ...aim });
+    const seq = this.#player.send({ type: "use", skill, ...aim });
     this.#player.guessWindup(skill, seq);
+    this.#announce();
     return seq;
   }
 
@@ -409,7 +457,9 @@ export class Room<N extends Names = Names> {
    * @returns The command's `seq`.
    */
   stop(skill: N["button"]): number {
-    return this.#player.sendInOrder({ type: "stop", skill });
+    const seq = this.#player.send({ type: "stop", skill });
+    this.#announce();
+    return seq;
   }
 
   /**
@@ -486,6 +536,7 @@ export class Room<N extends Names = Names> {
   #receive(message: ServerMessage): void {
     if (message.type === "welcome") this.#takeWelcome(message);
     else if (message.type === "tick") this.#takeTick(message);
+    else if (message.type === "prediction") this.#player.forecast.take(message);
     else if (message.type === "pong") this.#takePong(message.id, message.tick);
     // A room closes when its match is over, and that is no error.
     else if (message.type === "error" && !(message.error === "room_closed" && this.result)) {
@@ -509,14 +560,21 @@ export class Room<N extends Names = Names> {
     this.#ping();
     if (isResume) {
       this.#player.restart(this.#mirror, isNewMatch);
+      this.#own.restart(this.#mirror);
       this.#emit({ event: "resumed" });
       return;
     }
     this.#player = new LocalPlayer(this.#connection, this.#clock, this.#mirror, () => this.#seenTick());
+    this.#player.predicts = this.#startsPredicting;
+    this.#own = new OwnActor(this.#player, this.#clock, this.#mirror);
     // Held actions are repeated one tick behind the clock. Otherwise a release that arrived slightly late would follow
     // a repeat which said that the action was still held on that tick.
     const repeat = () => this.isConnected && this.#handlers.repeatHeld(this.#mirror, this.tick - 1);
-    this.#timers = [setInterval(repeat, 1000 / this.tickRate), setInterval(() => this.#ping(), PING_SECONDS * 1000)];
+    this.#timers = [
+      setInterval(repeat, 1000 / this.tickRate),
+      setInterval(() => this.#ping(), PING_SECONDS * 1000),
+      setInterval(() => this.#announce(), ANNOUNCING_SECONDS * 1000),
+    ];
     globalThis.document?.addEventListener("visibilitychange", this.#releaseIfHidden);
   }
 
@@ -531,9 +589,21 @@ export class Room<N extends Names = Names> {
     if (isLate || seconds() - this.#lastPingAt > OVERDUE_PING_SECONDS) this.#ping();
     this.#handlers.repeatHeld(this.#mirror, message.tick - 1);
     const events = this.#player.applyTick(() => this.#mirror.apply(message));
+    // The prediction takes the events in first, so that no handler sees a projectile twice.
+    const news = this.#own.news(events);
     if (this.#interpolation) this.#delayed.add(events, this.#actor);
     else for (const event of events) this.#handlers.call(event);
+    this.#announce(news);
     this.#handlers.repeatHeld(this.#mirror, message.tick, events);
+  }
+
+  /** Tells game code the news of the player's own actor. A handler may give a command, whose news then comes last. */
+  #announce(news = this.#own.news()): void {
+    const isAnnouncing = this.#news.length > 0;
+    this.#news.push(...news);
+    if (isAnnouncing) return;
+    for (const event of this.#news) this.#emit(event);
+    this.#news = [];
   }
 
   #ping(answer?: (seconds: number) => void): void {
@@ -557,7 +627,6 @@ export class Room<N extends Names = Names> {
   #end(failure: CastlineError | null): void {
     this.#timers.forEach(clearInterval);
     globalThis.document?.removeEventListener("visibilitychange", this.#releaseIfHidden);
-    this.#player.flushSteering();
     this.#delayed.flush();
     for (const { answer } of this.#pings.values()) answer?.(Number.NaN);
     this.#emit({

@@ -5,7 +5,6 @@
  * parses no markup, so it works under a strict content security policy.
  */
 
-import { refusalOf } from "./prediction/refusals.ts";
 import { inputsFor, stateInfo } from "./prediction/windups.ts";
 import type { Room } from "./room.ts";
 import type { ActorState, Names } from "./types.ts";
@@ -82,7 +81,7 @@ export function skillBar<N extends Names>(typedRoom: Room<N>): SkillBar {
   let shownLayout = "";
 
   function update(): void {
-    const state = room.actor !== null && room.actors.includes(room.actor) ? room.state() : undefined;
+    const state = room.actor !== null && room.actors.includes(room.actor) ? room.predictedState() : undefined;
     const skills = Object.keys(state?.skills ?? {});
     // Another kind may bind the same skills to other keys.
     const layout = JSON.stringify([state?.kind, skills]);
@@ -185,7 +184,7 @@ class Slot {
     if (!current) return;
     const isGuessed = this.#room.windups.some((windup) => windup.skill === this.#skill);
     const isUnbound = this.#input === undefined && !this.#isButton;
-    const refusal = refusalOf(this.#room.game, state, this.#skill, this.#room.tick + 1);
+    const refusal = this.#room.refusal(this.#skill);
     // A skill that is running is highlighted, so it is not greyed out merely for running.
     const reason = isUnbound ? "It is not yours to use" : refusal?.reason === "running" ? undefined : refusal?.message;
     const isCooling = current.blockers?.includes("cooldown") === true;
@@ -210,7 +209,7 @@ class Slot {
    * will be back, so its wait is measured from when the bar first saw that tick.
    */
   #rechargedShare(ends: number | null): number {
-    const { now } = this.#room;
+    const now = this.#room.predictedNow;
     if (ends !== this.#recharge.ends) this.#recharge = { started: now, ends };
     return ends === null ? 0 : Math.min(1, (now - this.#recharge.started) / Math.max(1, ends - this.#recharge.started));
   }

@@ -5,7 +5,17 @@
  * the messages that carry them, and the events that the client makes for itself.
  */
 
-import type { ActorEvents, ActorState, Game, Motion, RoomEvents, RoomState } from "./generated/shapes.ts";
+import type {
+  ActorEvents,
+  ActorState,
+  Game,
+  Motion,
+  Phase,
+  RoomEvents,
+  RoomState,
+  WorldObject,
+} from "./generated/shapes.ts";
+import type { Changes, Rules } from "./predictor/rules.ts";
 
 export type * from "./generated/shapes.ts";
 
@@ -23,6 +33,44 @@ export interface Names {
 
 /** Where a body is, and which way it faces. */
 export interface Pose extends Pick<Motion, "x" | "y" | "facing"> {}
+
+/** A projectile or an area, as it is to be drawn. */
+export interface ShownObject extends WorldObject {
+  /** Set on a projectile of the player's that the server has not reported yet. Its `uid` is negative. */
+  predicted?: true;
+  /** The `uid` of the predicted projectile whose place this one has taken. */
+  replaces?: number;
+}
+
+/** One run of one of the player's skills, which the client has predicted. `run` is the same in each of its events. */
+interface PredictedRun<N extends Names> {
+  run: number;
+  skill: N["skill"];
+  state: string;
+}
+
+/** The fields of each event that the client makes about the player's own actor. */
+interface OwnEvents<N extends Names> {
+  /** The client has started a run ahead of the server. One of the next three events will follow. */
+  run_predicted: PredictedRun<N>;
+  /** The server started the run on the tick that was predicted. */
+  run_confirmed: PredictedRun<N>;
+  /** The server started the run, but `by` ticks later than was predicted, or earlier if that is negative. */
+  run_retimed: PredictedRun<N> & { by: number };
+  /** The run is not going to happen after all. */
+  run_rejected: PredictedRun<N>;
+  /** A run has entered a phase. This comes once, as soon as either the prediction or the server says so. */
+  own_phase: { skill: N["skill"]; state: string; phase: Phase; predicted: boolean };
+  /** A clip has passed one of its events. This comes once, as `own_phase` does. */
+  own_clip_event: {
+    controller: string;
+    layer: string;
+    clip: string | null;
+    name: string;
+    value: string | null;
+    predicted: boolean;
+  };
+}
 
 /** The fields of each event that the client makes for itself. */
 interface ClientEvents {
@@ -44,7 +92,7 @@ type WithActor<Payloads, Actor> = {
 };
 
 /** The type of each event, by its name, as in `Events["hit"]`. */
-export type Events<N extends Names = Names> = WithActor<ActorEvents<N>, string> &
+export type Events<N extends Names = Names> = WithActor<ActorEvents<N> & OwnEvents<N>, string> &
   WithActor<RoomEvents<N> & ClientEvents, string | null>;
 
 /** Any event. A check of its `event` field narrows the type. */
@@ -75,10 +123,19 @@ export interface Tick {
   actors?: ActorState[];
 }
 
+/** What has changed for the predictor. docs/reference/predictor.md explains it. */
+export interface PredictionMessage {
+  type: "prediction";
+  tick: number;
+  rules?: Rules;
+  state: Changes;
+}
+
 /** Any message that the server sends. */
 export type ServerMessage =
   | Welcome
   | Tick
+  | PredictionMessage
   | { type: "pong"; id: number; tick?: number }
   | { type: "released" }
   | { type: "lapsed"; seq: number }

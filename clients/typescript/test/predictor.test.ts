@@ -7,6 +7,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { step as slide, Wall } from "../src/prediction/motion.ts";
+import { blinkLanding } from "../src/prediction/surroundings.ts";
 import type { World } from "../src/predictor/actor.ts";
 import { type PlayerCommand, Predictor } from "../src/predictor/predictor.ts";
 import { applyChanges, type Changes, emptyState, type Rules, type State } from "../src/predictor/rules.ts";
@@ -55,6 +56,7 @@ for (const { name, walls, others, steps } of cases) {
     for (const [start, { rules, state }] of known.entries()) {
       const world: World = {
         slide: (from, velocity) => slide(solid, from, velocity, rules.body?.radius ?? 0, rules.tick_rate),
+        land: (from, move) => blinkLanding(solid, solid.slice(-4), from, move, rules.body?.radius ?? 0),
         body: (actor) => others[actor],
       };
       const predictor = new Predictor(rules, state, steps[start]?.body ?? AT_REST, start, world);

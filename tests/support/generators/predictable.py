@@ -90,9 +90,11 @@ class PredictableGame(RandomGame):
             shove = {dice.choice(["dash", "dash", "push"]): dice.choice([1.5, "hp / 2"])} | dice.maybe(
                 **{"for": dice.seconds}
             )
-            effects += [shove] * 2
+            effects += [shove, shove, {"blink": 2.5}]
             if dice.random() < 0.2:
-                return {"launch": "shot", "turn": dice.choice([0, "hp * 5"])} | dice.maybe(**{"if": lambda: "hp > 3"})
+                fan = dice.choice([{}, {}, {"count": "hp / 2"}, {"count": 2, "spread": dice.choice([40, 360])}])
+                launch = {"launch": "shot", "turn": dice.choice([0, "hp * 5"])} | fan
+                return launch | dice.maybe(**{"if": lambda: "hp > 3"})
         return dice.choice(effects) | dice.maybe(0.2, **{"if": self._condition})
 
     def _asset(self, name):

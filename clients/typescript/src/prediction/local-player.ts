@@ -1,29 +1,36 @@
 /**
  * Sends the player's commands, and shows their outcome before the server has answered.
  *
- * `Prediction` works out where the player's body will be. This module does two things around that. It times movement
- * inputs so that the client knows which server tick will run each one. And when new information moves the predicted
- * position, it keeps the difference as a drawing offset that fades out, so that the body glides instead of jumping.
+ * `Forecast` predicts the whole actor from the rules that the server sends. With a server that sends none, `Prediction`
+ * and the wind-ups stand in for it, and predict only a walk and the start of a skill.
+ *
+ * This module does two things around those. It times commands, so that the client knows which server tick will run each
+ * one. And when new information moves the predicted position, it keeps the difference as a drawing offset that fades
+ * out, so that the body glides instead of jumping.
  */
 
 import type { Mirror } from "../mirror/mirror.ts";
 import type { ActorState, Point, Pose } from "../types.ts";
 import { type Command, type Connection, isPress, LAPSE_SECONDS } from "../wire/connection.ts";
 import type { Clock } from "./clock.ts";
+import { Forecast, type Outlook } from "./forecast.ts";
 import { Prediction, STEERING_INPUTS } from "./prediction.ts";
 import { inputsFor, readyState, type Windup } from "./windups.ts";
 
 /**
- * A movement input that would reach the server later than this fraction of the way through a tick is held back. Jitter
+ * A command that would reach the server later than this fraction of the way through a tick is held back. Jitter
  * could push it past the end of the tick, and the client could not tell which tick would run it.
  */
 const LATEST_SAFE_FRACTION = 0.6;
-/** A movement input that is held back is sent so as to arrive this fraction of the way through the next tick. */
+/** A command that is held back is sent so as to arrive this fraction of the way through the next tick. */
 const EARLIEST_SAFE_FRACTION = 0.15;
 /** The time constant of the exponential fade of a correction. */
 const SMOOTHING_SECONDS = 0.08;
 /** A correction of more than this many body radii is shown at once, like a teleport, and is not smoothed. */
 const LARGEST_SMOOTHED_RADII = 8;
+
+/** Returns the last tick that a command which is given at the moment `arrival` can no longer safely reach. */
+const closedTick = (arrival: number) => Math.floor(arrival + 1 - LATEST_SAFE_FRACTION);
 
 /** The player at this client: the commands that are on their way to the server, and their predicted outcome. */
 export class LocalPlayer {
@@ -33,6 +40,9 @@ export class LocalPlayer {
   corrected = 0;
   /** Called when an input that is not for movement goes from off to on, with the `seq` of its command. */
   onPress: ((input: string, seq: number) => void) | undefined;
+  /** While this is false nothing is predicted, and the actor is shown as the server has it. */
+  predicts = true;
+  forecast: Forecast;
   readonly #connection: Connection;
   readonly #clock: Clock;
   readonly #seenTick: () => number;
@@ -40,11 +50,6 @@ export class LocalPlayer {
   #prediction: Prediction;
   /** What is added to the predicted position to hide corrections, as it was at the tick `at`. */
   #offset = { x: 0, y: 0, at: 0 };
-  /** Each function sends one movement input that is being held back. */
-  #delayedSends: (() => void)[] = [];
-  #timer: ReturnType<typeof setTimeout> | undefined;
-  /** The server tick that should run the movement inputs in `#delayedSends`. */
-  #steeringTick = 0;
 
   /** `seenTick` gives the tick at which other actors are being drawn. */
   constructor(connection: Connection, clock: Clock, mirror: Mirror, seenTick: () => number) {
@@ -53,6 +58,7 @@ export class LocalPlayer {
     this.#seenTick = seenTick;
     this.#mirror = mirror;
     this.#prediction = new Prediction(mirror);
+    this.forecast = new Forecast(mirror);
   }
 
   /**
@@ -61,9 +67,10 @@ export class LocalPlayer {
    */
   restart(mirror: Mirror, isNewMatch: boolean): void {
     const aim = isNewMatch ? {} : this.#prediction.aim;
-    this.flushSteering();
     this.windups = [];
     this.#mirror = mirror;
+    this.forecast = new Forecast(mirror);
+    this.#expect();
     this.#prediction = Object.assign(new Prediction(mirror), { aim });
     for (const [input, value] of this.#connection.held) {
       // The connection has already sent this input again. A `seq` of 0 lets any ack confirm it.
@@ -78,6 +85,8 @@ export class LocalPlayer {
   applyTick<Value>(apply: () => Value): Value {
     const [value, jump] = this.#smoothly(() => {
       const applied = apply();
+      this.forecast.catchUp();
+      this.#expect();
       this.#prediction.reconcile();
       this.windups = this.windups.filter((windup) => windup.seq > (this.#mirror.ack ?? -1));
       return applied;
@@ -96,7 +105,7 @@ export class LocalPlayer {
     );
     if (own?.body && STEERING_INPUTS.includes(input) && !skills.length) this.#steer(input, value);
     else {
-      const seq = this.sendInOrder({ type: "input", input, value });
+      const seq = this.send({ type: "input", input, value });
       if (!value || wasOn) return;
       for (const skill of skills) this.guessWindup(skill, seq);
       this.onPress?.(input, seq);
@@ -105,9 +114,9 @@ export class LocalPlayer {
 
   /** Predicts that an input which the server has let go of stays off until the command `seq` presses it again. */
   pressedAgain(input: string, value: number, seq: number): void {
-    // A movement input that is being held back may be newer than this press, and is predicted already.
-    if (!STEERING_INPUTS.includes(input) || this.#delayedSends.length) return;
     this.#smoothly(() => {
+      this.#expect();
+      if (!STEERING_INPUTS.includes(input)) return;
       this.#prediction.release(input);
       this.#prediction.steer(input, value, this.#landingTick()).seq = seq;
     });
@@ -115,35 +124,38 @@ export class LocalPlayer {
 
   /** Releases every held input at once, without waiting for a timer. */
   releaseAll(): void {
-    this.flushSteering();
     for (const [input, value] of this.#connection.held) if (value) this.input(input, 0);
-    this.flushSteering();
+    this.#connection.flush();
   }
 
   aim(aim: { at?: Point; angle?: number }): number {
     this.#prediction.aim = aim;
-    return this.#connection.command(this.#withTicks({ type: "aim", ...aim }));
+    return this.send({ type: "aim", ...aim });
   }
 
-  /** Sends a command after any movement inputs that are being held back, to keep their order. Returns its `seq`. */
-  sendInOrder(command: Command): number {
-    this.flushSteering();
-    return this.#connection.command(this.#withTicks(command));
+  /** Sends a command that bears on the prediction, and returns its `seq`. */
+  send(command: Command): number {
+    const lands = this.outlook() ? this.#timeNextCommand() : this.#landingTick();
+    if (!this.outlook() && command.type !== "aim") this.#connection.flush();
+    const seq = this.#connection.command(command.type === "target" ? command : this.#withTicks(command));
+    this.#smoothly(() => this.#expect(lands));
+    return seq;
+  }
+
+  /** Returns what the predictor expects now, or undefined while nothing is predicted by the server's rules. */
+  outlook(): Outlook | undefined {
+    return this.#isPredicting ? this.forecast.outlook(closedTick(this.#clock.arrival)) : undefined;
   }
 
   /** Shows the skill as starting, if nothing known would stop it, until the server acknowledges the command `seq`. */
   guessWindup(skill: string, seq: number): void {
     const own = this.#ownState();
-    const state = own && this.#connection.isUp ? readyState(this.#mirror.game, own, skill, this.windups) : undefined;
+    const hasOptedOut = this.forecast.rules?.skills.some(({ id, predicted }) => id === skill && !predicted);
+    const state =
+      own && this.#isPredicting && !hasOptedOut ? readyState(this.#mirror.game, own, skill, this.windups) : undefined;
     if (state === undefined) return;
     const windup = { skill, state, seq, began: this.#clock.now, lands: this.#landingTick() };
     this.#smoothly(() => (this.windups = [...this.windups, windup]));
-  }
-
-  /** Sends at once the movement inputs that are being held back. */
-  flushSteering(): void {
-    clearTimeout(this.#timer);
-    for (const send of this.#delayedSends.splice(0)) send();
   }
 
   /** Returns where to draw the player's body: its predicted pose, plus what remains of the smoothing offset. */
@@ -156,21 +168,30 @@ export class LocalPlayer {
     );
   }
 
-  /** Adds a movement input to the prediction at once, and sends it when it will arrive safely inside a known tick. */
+  get #isPredicting(): boolean {
+    return this.predicts && this.#connection.isUp;
+  }
+
   #steer(input: string, value: number): void {
-    const arrival = this.#clock.arrival;
-    if (!this.#delayedSends.length) {
-      this.#steeringTick = Math.floor(arrival + 1 - LATEST_SAFE_FRACTION) + 1;
-      const delayTicks = this.#steeringTick - 1 + EARLIEST_SAFE_FRACTION - arrival;
-      if (delayTicks > 0)
-        this.#timer = setTimeout(() => this.flushSteering(), (delayTicks * 1000) / this.#mirror.game.tick_rate);
-      else this.#timer = undefined;
-    }
-    const [change] = this.#smoothly(() => this.#prediction.steer(input, value, this.#steeringTick));
-    this.#delayedSends.push(() => {
-      change.seq = this.#connection.command(this.#withTicks({ type: "input", input, value }));
+    const lands = this.predicts ? this.#timeNextCommand() : this.#landingTick();
+    const seq = this.#connection.command(this.#withTicks({ type: "input", input, value }));
+    this.#smoothly(() => {
+      this.#prediction.steer(input, value, lands).seq = seq;
+      this.#expect(lands);
     });
-    if (this.#timer === undefined) this.flushSteering();
+  }
+
+  /** Has the next command sent when it will arrive safely inside a known tick, and returns that tick. */
+  #timeNextCommand(): number {
+    const { arrival } = this.#clock;
+    const delayTicks = closedTick(arrival) + EARLIEST_SAFE_FRACTION - arrival;
+    if (delayTicks > 0) this.#connection.holdBack(delayTicks / this.#mirror.game.tick_rate);
+    else this.#connection.flush();
+    return closedTick(arrival) + 1;
+  }
+
+  #expect(lands = this.#landingTick()): void {
+    this.forecast.expect(this.#connection.unacked, lands);
   }
 
   /**
@@ -195,7 +216,11 @@ export class LocalPlayer {
   /** Returns the predicted pose, or the pose that the server last reported when no prediction is possible. */
   #unsmoothedPose(now: number, arrival: number): Pose | undefined {
     if (!this.#mirror.game.space) return undefined;
-    const predicted = this.#connection.isUp ? this.#prediction.pose(arrival, this.windups) : undefined;
+    const predict = () =>
+      this.forecast.rules
+        ? this.forecast.pose(closedTick(arrival), arrival)
+        : this.#prediction.pose(arrival, this.forecast.hasHeard ? [] : this.windups);
+    const predicted = this.#isPredicting ? predict() : undefined;
     return predicted ?? this.#mirror.actors.get(this.#mirror.own ?? "")?.trail.at(now);
   }
 

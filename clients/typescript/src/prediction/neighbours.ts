@@ -14,6 +14,8 @@ import { circleContact, step, Wall } from "./motion.ts";
 const TOUCHING = 1.05;
 /** A body that the player pushes moves at most this multiple of the speed that their masses allow. */
 const FASTEST_PUSHED = 1.1;
+/** A dash carries on past a body that it meets at less than this cosine. */
+const GLANCING = 0.25;
 
 interface Neighbour {
   x: number;
@@ -54,6 +56,18 @@ export class Neighbours {
       if (isStillOrPushed(at, from, this.#radius + info.radius, share * speed))
         this.#bodies.push({ x: at.x, y: at.y, radius: info.radius, share });
     }
+  }
+
+  /** Returns the share of a dash's move that the player's body at `from` makes before it runs into a body. */
+  shareOfDash(from: Point, [dx, dy]: Point): number {
+    let share = 1;
+    for (const body of this.#bodies) {
+      const [x, y, reach] = [body.x - from[0], body.y - from[1], this.#radius + body.radius];
+      const when = x * dx + y * dy > 0 ? circleContact(x, y, -dx, -dy, reach) : 1;
+      if (when < share && (x - dx * when) * dx + (y - dy * when) * dy > GLANCING * reach * Math.hypot(dx, dy))
+        share = when;
+    }
+    return share;
   }
 
   /** Returns the velocity that the player's body at `from` really has on this tick, and moves the bodies that it pushes. */

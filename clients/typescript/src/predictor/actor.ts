@@ -5,6 +5,7 @@ import { add, clamp, fit, isBelow, isNear, ticks, tidy } from "./numbers.ts";
 import {
   NEVER,
   type Rules,
+  type Shove,
   type SkillRule,
   type State,
   type StateRule,
@@ -14,8 +15,13 @@ import {
 
 /** What the predictor asks about the rest of the room. */
 export interface World {
-  /** Returns the velocity that the body really has on a tick, once walls and other bodies have stopped it. */
-  slide(from: Point, velocity: Point, tick: number): Point;
+  /**
+   * Returns the velocity that the body really has on a tick, once walls and other bodies have stopped it.
+   * If a body ends the `shove`, this sets the shove's `ends` to the tick.
+   */
+  slide(from: Point, velocity: Point, tick: number, shove?: Shove): Point;
+  /** Returns where a blink by this move lands. */
+  land(from: Point, move: Point, tick: number): Point;
   /** Returns where another actor's body is, if that is known. */
   body(actor: string): { x: number; y: number; radius: number } | undefined;
 }

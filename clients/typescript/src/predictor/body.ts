@@ -2,9 +2,13 @@
 
 import { truncate, walk } from "../prediction/motion.ts";
 import type { Point } from "../types.ts";
-import type { Actor } from "./actor.ts";
-import { asFacing, clamp, direction, FARTHEST, heading } from "./numbers.ts";
-import type { Run, StateRule } from "./rules.ts";
+import type { Actor, Locals } from "./actor.ts";
+import { asFacing, clamp, direction, FARTHEST, heading, tidy } from "./numbers.ts";
+import type { Effect, Run, SkillRule, StateRule, Tree } from "./rules.ts";
+
+const WIDEST_FAN = 360;
+/** The degrees between neighbours in a fan that has no `spread`. */
+const USUAL_FAN_STEP = 10;
 
 const distanceTo = ({ body }: Actor, [x, y]: Point) => Math.sqrt((x - body.x) ** 2 + (y - body.y) ** 2);
 const headingTo = ({ body }: Actor, [x, y]: Point, otherwise: number) => heading(x - body.x, y - body.y, otherwise);
@@ -41,13 +45,15 @@ function turn(actor: Actor, facing: number): void {
 /** Moves the body for one tick, by its shove if it has one and otherwise by walking, and then turns it. */
 export function move(actor: Actor): void {
   const { body, rules, tick } = actor;
-  const { shove } = actor.state.actor;
+  const shove = tick <= (actor.state.actor.shove?.ends ?? -1) ? (actor.state.actor.shove ?? undefined) : undefined;
   actor.lastMoved = tick;
   if (!rules.body) return;
   const speed = actor.evaluate(rules.body.stopped) ? 0 : clamp(actor.evaluate(rules.body.speed), 0, FARTHEST);
   const pace = actor.holder(rules.body.moves_with)?.[1].pace ?? 1;
-  const wanted: Point = shove && tick <= shove.ends ? [shove.vx, shove.vy] : walk(stick(actor), speed * pace);
-  [body.vx, body.vy] = actor.world.slide([body.x, body.y], wanted, tick);
+  const [vx, vy] = shove ? [shove.vx, shove.vy] : walk(stick(actor), speed * pace);
+  if (shove?.is_blink)
+    [body.x, body.y] = actor.world.land([body.x, body.y], [vx / rules.tick_rate, vy / rules.tick_rate], tick);
+  [body.vx, body.vy] = shove?.is_blink ? [0, 0] : actor.world.slide([body.x, body.y], [vx, vy], tick, shove);
   body.x += body.vx / rules.tick_rate;
   body.y += body.vy / rules.tick_rate;
   turn(actor, wantedFacing(actor));
@@ -84,36 +90,52 @@ function aimOf(actor: Actor, state: StateRule, run: Run): number {
   return point ? headingTo(actor, point, actor.body.facing) : (run.angle ?? actor.body.facing);
 }
 
-/** Starts a dash of `skill`, which stops at the run's goal. With a null `skill` it is a push, which does not. */
-export function shove(actor: Actor, state: StateRule, run: Run, skill: string | null, far: number, seconds: number) {
-  let distance = clamp(far, -FARTHEST, FARTHEST);
+/** Starts a shove. A dash or a blink belongs to its skill and stops at the run's goal, and a push does neither. */
+export function shove(
+  actor: Actor,
+  skill: SkillRule,
+  run: Run,
+  effect: Extract<Effect, { distance: Tree }>,
+  locals: Locals,
+) {
+  const [state, isPush] = [skill.states[run.step] as StateRule, effect.do === "push"];
+  let distance = clamp(actor.evaluate(effect.distance, locals), -FARTHEST, FARTHEST);
   const gap = state.aim === "target" ? gapTo(actor, run.target) : null;
-  if (skill !== null && run.point) distance = Math.min(distance, distanceTo(actor, run.point));
-  else if (skill !== null && gap !== null)
-    distance = Math.min(distance, Math.max(0, gap - (actor.rules.body?.radius ?? 0)));
-  const length = Math.max(1, actor.ticks(seconds));
+  if (!isPush && run.point) distance = Math.min(distance, distanceTo(actor, run.point));
+  else if (!isPush && gap !== null) distance = Math.min(distance, Math.max(0, gap - (actor.rules.body?.radius ?? 0)));
+  const length = Math.max(1, actor.ticks(actor.evaluate(effect.for, locals)));
   const speed = (distance * actor.rules.tick_rate) / length;
   const [ux, uy] = direction(aimOf(actor, state, run));
-  // A shove that begins after this tick's move makes its first move on the next tick.
-  const ends = actor.lastMoved + length;
-  actor.state.actor.shove = { vx: truncate(ux * speed), vy: truncate(uy * speed), ends, skill };
+  actor.state.actor.shove = {
+    vx: truncate(ux * speed),
+    vy: truncate(uy * speed),
+    // A shove that begins after this tick's move makes its first move on the next tick.
+    ends: actor.lastMoved + length,
+    skill: isPush ? null : skill.id,
+    through_bodies: effect.through_bodies,
+    is_blink: effect.do === "blink",
+  };
 }
 
-/** A projectile that a run has given, which leaves the body at the next settle. */
-export interface Shot {
-  name: string;
-  through_walls: boolean;
-  turn: number;
-  speed: number;
-  range: number;
-}
-
-export function launch(actor: Actor, state: StateRule, run: Run, shot: Shot): void {
-  const { name, through_walls } = shot;
-  const [speed, range] = [clamp(shot.speed, 0, FARTHEST), clamp(shot.range, 0, FARTHEST)];
-  if (!speed || !range) return;
-  const facing = asFacing(aimOf(actor, state, run) + clamp(shot.turn, -FARTHEST, FARTHEST));
-  const [ux, uy] = direction(facing);
-  const motion = { x: actor.body.x, y: actor.body.y, vx: truncate(ux * speed), vy: truncate(uy * speed), facing };
-  actor.emit({ event: "launch", name, through_walls, ...motion, ends: actor.tick + actor.ticks(range / speed) });
+/** Evaluates a `launch` effect, and returns the function that launches its projectiles at the next settle. */
+export function prepareLaunch(
+  actor: Actor,
+  state: StateRule,
+  run: Run,
+  effect: Extract<Effect, { do: "launch" }>,
+  locals: Locals,
+) {
+  const value = (tree: Tree, low: number, high: number) => clamp(actor.evaluate(tree, locals), low, high);
+  const [speed, range] = [value(effect.speed, 0, FARTHEST), value(effect.range, 0, FARTHEST)];
+  const [turn, count] = [value(effect.turn, -FARTHEST, FARTHEST), Math.floor(tidy(value(effect.count, 0, WIDEST_FAN)))];
+  const width = effect.spread === null ? USUAL_FAN_STEP * (count - 1) : value(effect.spread, 0, 360);
+  return () => {
+    for (let index = 0; index < count && speed && range; index++) {
+      const fanned = count < 2 ? 0 : width >= 360 ? (index * 360) / count : (index * width) / (count - 1) - width / 2;
+      const facing = asFacing(aimOf(actor, state, run) + turn + fanned);
+      const [[ux, uy], { name, through_walls }] = [direction(facing), effect];
+      const motion = { x: actor.body.x, y: actor.body.y, vx: truncate(ux * speed), vy: truncate(uy * speed), facing };
+      actor.emit({ event: "launch", name, through_walls, ...motion, ends: actor.tick + actor.ticks(range / speed) });
+    }
+  };
 }

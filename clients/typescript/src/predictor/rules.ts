@@ -95,8 +95,17 @@ export type Effect = { if: Tree } & (
   | { do: "add" | "set" | "multiply"; stat: string; amount: Tree }
   | StatusEffect
   | { do: "cleanse"; labels: string[] | null }
-  | { do: "dash" | "push"; distance: Tree; for: Tree }
-  | { do: "launch"; name: string; turn: Tree; speed: Tree; range: Tree; through_walls: boolean }
+  | { do: "dash" | "push" | "blink"; distance: Tree; for: Tree; through_bodies: boolean }
+  | {
+      do: "launch";
+      name: string;
+      count: Tree;
+      spread: Tree | null;
+      turn: Tree;
+      speed: Tree;
+      range: Tree;
+      through_walls: boolean;
+    }
 );
 
 export interface LayerRule {
@@ -116,6 +125,7 @@ export interface ClipRule {
   loop: boolean;
   speed: number;
   factor: Tree;
+  weights?: Record<string, number>;
   events: { name: string; at: number; value: string | null }[];
 }
 
@@ -142,7 +152,7 @@ export interface State {
     target?: string | null;
     aim_at?: Point | null;
     aim_angle?: number | null;
-    shove?: { vx: number; vy: number; ends: number; skill: string | null } | null;
+    shove?: Shove | null;
   };
   stats: Map<string, [base: number, low?: number, high?: number]>;
   regens: Map<string, [since: number, done: number]>;
@@ -159,6 +169,15 @@ export interface State {
   spent: Map<string, number[]>;
   beats: Map<string, number>;
   layers: Map<string, Layer>;
+}
+
+export interface Shove {
+  vx: number;
+  vy: number;
+  ends: number;
+  skill: string | null;
+  through_bodies: boolean;
+  is_blink: boolean;
 }
 
 export interface Status {

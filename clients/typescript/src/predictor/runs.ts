@@ -1,7 +1,7 @@
 /** Takes a run from its start, through its phases, to its end, and gives its effects on the way. */
 
 import type { Actor } from "./actor.ts";
-import { aimRun, launch, shove } from "./body.ts";
+import { aimRun, prepareLaunch, shove } from "./body.ts";
 import { LayerMachine } from "./layers.ts";
 import { clamp, LONGEST_SECONDS, tidy } from "./numbers.ts";
 import { NEVER, type Run, type SkillRule, type StateRule, type TimedPhase, type Tree, type Use } from "./rules.ts";
@@ -191,12 +191,11 @@ export class Runs {
           break;
         case "dash":
         case "push":
-          shove(actor, state, run, effect.do === "dash" ? skill.id : null, value(effect.distance), value(effect.for));
+        case "blink":
+          shove(actor, skill, run, effect, locals);
           break;
-        case "launch": {
-          const shot = { ...effect, turn: value(effect.turn), speed: value(effect.speed), range: value(effect.range) };
-          this.launches.push(() => launch(actor, state, run, shot));
-        }
+        case "launch":
+          this.launches.push(prepareLaunch(actor, state, run, effect, locals));
       }
     }
   }

@@ -21,7 +21,7 @@
 import { CastlineError, refusal } from "../errors.ts";
 import type { ServerMessage, Welcome } from "../types.ts";
 import { Expander } from "./dense.ts";
-import { decodeMessage, type Encoding, encodeAs, type Link, type Transport } from "./socket.ts";
+import { decodeMessage, type Encoding, encodeAs, type Link, type Payload, type Transport } from "./socket.ts";
 
 const NORMAL_CLOSE = 1000;
 /**
@@ -52,6 +52,8 @@ export interface Settings {
   url: string;
   encoding: Encoding;
   snapshots: boolean;
+  /** The version of the rules to ask for, or undefined if the client does not predict. */
+  prediction: number | undefined;
   /** The actor that the client follows. Each join states it, so that it holds through a resume. */
   follow: string | null;
   builtFor: { game?: string; version?: string };
@@ -90,6 +92,7 @@ export class Connection {
   #seq = 0;
   /** The commands that await their ack, each with the `performance.now()` at which it was given. */
   #unacked: { message: Command & { seq: number }; given: number }[] = [];
+  #heldBack: { payloads: Payload[]; timer: ReturnType<typeof setTimeout> } | undefined;
   /** The error in the latest message, if it was one. A server that closes a socket on purpose says why just before. */
   #closeReason: CastlineError | undefined;
   /**
@@ -127,8 +130,14 @@ export class Connection {
       link = this.#link = transport(url, `castline.v1.${encoding}`, {
         opened: () => {
           hasOpened = true;
-          const { follow } = this.#settings;
-          const wishes = { snapshots, heartbeat: true, ...builtFor, ...(follow !== null && { follow }) };
+          const { follow, prediction } = this.#settings;
+          const wishes = {
+            snapshots,
+            heartbeat: true,
+            ...builtFor,
+            ...(follow !== null && { follow }),
+            ...(prediction && { prediction }),
+          };
           if (isCurrent()) this.send({ type: "join", ...wishes, ...this.#credentials });
         },
         received: (payload) => isCurrent() && this.#receive(decodeMessage(payload, expander)),
@@ -141,6 +150,7 @@ export class Connection {
 
   /** Ends the session. The close code tells the server whether to keep the seat. */
   close(keepsSeat: boolean): void {
+    this.flush();
     this.#link?.close(keepsSeat ? GIVING_UP_CLOSE : NORMAL_CLOSE);
     this.#link = undefined;
     this.#end(null);
@@ -160,8 +170,27 @@ export class Connection {
     this.#seq = message.seq;
     if (this.#unacked.push({ message, given: performance.now() }) > MOST_UNACKED_COMMANDS) this.#unacked.shift();
     if (message.type === "input" && message.input !== undefined) this.held.set(message.input, message.value ?? 0);
-    if (this.isUp) this.#link?.send(payload);
+    if (this.isUp && this.#heldBack) this.#heldBack.payloads.push(payload);
+    else if (this.isUp) this.#link?.send(payload);
     return message.seq;
+  }
+
+  /** The commands that await their ack, oldest first. */
+  get unacked(): (Command & { seq: number })[] {
+    return this.#unacked.map(({ message }) => message);
+  }
+
+  /** Has the commands that are given from now on wait for this long before they are sent, unless they wait already. */
+  holdBack(seconds: number): void {
+    this.#heldBack ??= { payloads: [], timer: setTimeout(() => this.flush(), seconds * 1000) };
+  }
+
+  /** Sends at once the commands that are being held back. */
+  flush(): void {
+    const { payloads = [], timer } = this.#heldBack ?? {};
+    this.#heldBack = undefined;
+    clearTimeout(timer);
+    for (const payload of payloads) this.#link?.send(payload);
   }
 
   follow(actor: string | null): number {
@@ -190,6 +219,7 @@ export class Connection {
 
   /** Stores the new resume token, then resends the unacknowledged commands and the inputs that are still held. */
   #takeWelcome(welcome: Welcome): void {
+    this.#heldBack?.payloads.splice(0);
     this.#credentials = { resume: welcome.resume };
     this.#wasWelcomed = this.isUp = true;
     this.#seq = Math.max(this.#seq, welcome.ack ?? 0);
@@ -277,6 +307,8 @@ export class Connection {
   #discardLink(): void {
     const link = this.#link;
     this.#link = undefined;
+    // With no link this sends nothing. The commands have not been acknowledged, so a resume sends them.
+    this.flush();
     this.#silentSeconds = 0;
     link?.close(GIVING_UP_CLOSE);
   }

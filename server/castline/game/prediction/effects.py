@@ -59,7 +59,7 @@ class EffectRules:
                 return any(name in names for name in effect.names)
             case specs.ObjectEffect():
                 return isinstance(self._game.objects[effect.name], specs.ProjectileSpec)
-        return isinstance(effect, specs.ShoveEffect) and effect.way != "pull"
+        return isinstance(effect, specs.ShoveEffect) and effect.way in ("dash", "push", "blink")
 
     def _is_read(self, status: specs.StatusSpec) -> bool:
         return any(label in self._trees.labels for label in status.labels) or any(map(self._matters, status.modifiers))
@@ -85,14 +85,14 @@ class EffectRules:
         if not self._trees.has_body:
             raise Unpredictable("needs a body whose speed the client can work out")
         if isinstance(effect, specs.ShoveEffect):
-            if effect.way not in ("dash", "push"):
-                raise Unpredictable(f"has a {effect.way}")
-            return {"do": effect.way, "distance": self._tree(effect.distance), "for": self._tree(effect.duration)}
+            move = {"distance": self._tree(effect.distance), "for": self._tree(effect.duration)}
+            return {"do": effect.way, "through_bodies": effect.through_bodies, **move}
         assert isinstance(effect, specs.ObjectEffect)
         projectile = self._game.objects[effect.name]
         assert isinstance(projectile, specs.ProjectileSpec)
-        flight = {"turn": effect.turn, "speed": projectile.speed, "range": projectile.range}
+        flight = {"turn": effect.turn, "spread": effect.spread, "speed": projectile.speed, "range": projectile.range}
         trees = {key: self._tree(expression) for key, expression in flight.items()}
+        trees["count"] = self._tree(effect.count, 1)
         return {"do": "launch", "name": effect.name, "through_walls": projectile.through_walls, **trees}
 
     def _stat(self, effect: specs.StatEffect) -> Rule:

@@ -1,6 +1,6 @@
 """Writes the state machines of an actor's animation layers as rules."""
 
-from castline.game.expressions.nodes import Expression
+from castline.game.expressions.nodes import AllOnesWorld, Expression, Values
 from castline.game.prediction.effects import Rule
 from castline.game.prediction.trees import Tree, Trees, Unknowable
 from castline.game.specs.game import ControllerSpec, LayerSpec, Transition
@@ -47,7 +47,11 @@ def _clip(layer: LayerSpec, clip: Clip, trees: Trees) -> Rule:
     extras = layer.extras.get(clip.name)
     factor = _known(extras.speed, trees) if extras and extras.speed else None
     events = extras.events if extras and has_predicted_events(layer, clip) else ()
+    weights: Values = {}
+    if extras and extras.tree:
+        extras.tree.mix({}, None, AllOnesWorld(), 1.0, weights)
     return {
+        **({"weights": {motion: weight for motion, weight in weights.items() if weight}} if weights else {}),
         "name": clip.name,
         "length": clip.length,
         "loop": clip.loop,

@@ -115,7 +115,8 @@ def _actor(actor: Actor, rules: Rules) -> dict[str, Any]:
             fields["aim_angle"] = body.aim_angle
         if (shove := body.shove) is not None:
             ends = actor.room.tick + shove.ticks
-            fields["shove"] = {"vx": shove.vx, "vy": shove.vy, "ends": ends, "skill": shove.skill}
+            manner = {"through_bodies": shove.through_bodies, "is_blink": shove.is_blink}
+            fields["shove"] = {"vx": shove.vx, "vy": shove.vy, "ends": ends, "skill": shove.skill, **manner}
     return fields
 
 
