@@ -7,11 +7,11 @@ from math import hypot
 import pytest
 
 from castline.game.read.document import read_document
+from tests.client.lockstep import ONE_WAY, lockstep
 from tests.client.test_typescript import TOOLS
 from tests.support.games import KITS, game_of, hero_game, merged
 from tests.support.generators.games import SEEDS
 from tests.support.generators.predictable import PredictableGame
-from tests.support.lockstep import ONE_WAY, lockstep
 
 pytestmark = [
     pytest.mark.any_build,
@@ -61,7 +61,8 @@ def test_a_combo_and_a_cancel_show_at_once_and_each_phase_and_clip_event_is_hear
     assert phases(play.hears("own_phase")) == phases(play.hears("phase"))
     assert all(event["predicted"] for event in play.hears("own_phase"))
     early, late = play.hears("own_clip_event", "clip_event")
-    assert (early["name"], early["tick"]) == ("whoosh", late["tick"]) and late["at"] - early["at"] > ONE_WAY
+    assert (early["name"], early["tick"]) == ("whoosh", late["tick"])
+    assert late["at"] - early["at"] > ONE_WAY
     assert [(event["event"], event["state"]) for event in play.hears(*RUN_EVENTS)] == [
         (name, state) for state in ("light1", "light2", "roll") for name in ("run_predicted", "run_confirmed")
     ]
@@ -93,7 +94,8 @@ def test_a_run_that_the_server_refuses_is_rejected_and_fades_out(interference, c
     assert [event["event"] for event in play.hears(*RUN_EVENTS)] == ["run_predicted", "run_rejected"]
     layers = [frame["clips"][0] for frame in play.frames if frame["at"] > first_shown(play, "roll")]
     fading = next(layer for layer in layers if layer["actionclip"] != "roll")
-    assert (fading["actionclip"], fading["previous"]) == (clip, "roll") and fading["blend"] < 0.4
+    assert (fading["actionclip"], fading["previous"]) == (clip, "roll")
+    assert fading["blend"] < 0.4
     assert play.frames[-1]["pose"] == pytest.approx(play.frames[0]["pose"], abs=0.01)
     assert max(abs(later["pose"]["x"] - frame["pose"]["x"]) for frame, later in pairwise(play.frames)) < 0.35
 
@@ -103,11 +105,14 @@ def test_a_rocket_appears_at_once_and_the_servers_takes_its_place_without_a_jump
         play.tap(10, "rocket")
         play.watch(1600)
     flight = [frame for frame in play.frames if frame["objects"]]
-    assert flight[0]["at"] == 17 and flight[0]["cooldowns"]["rocket"] < 0.01
+    assert flight[0]["at"] == 17
+    assert flight[0]["cooldowns"]["rocket"] < 0.01
     assert [frame["at"] for frame in flight] == list(range(17, flight[-1]["at"] + 1, 16))
     rockets = [rocket for frame in flight for rocket in frame["objects"]]
     assert len(rockets) == len(flight)
-    assert rockets[0]["predicted"] and "predicted" not in rockets[-1] and rockets[-1]["replaces"] == rockets[0]["uid"]
+    assert rockets[0]["predicted"]
+    assert "predicted" not in rockets[-1]
+    assert rockets[-1]["replaces"] == rockets[0]["uid"]
     steps = [later["x"] - rocket["x"] for rocket, later in pairwise(rockets[3:])]
     assert 0.6 * 20 * 0.016 < min(steps) <= max(steps) < 1.01 * 20 * 0.016
 
@@ -120,7 +125,8 @@ def test_prediction_can_be_turned_off(how):
         play.tap(10, "roll")
         play.watch(1000)
     assert first_shown(play, "roll") > 2 * ONE_WAY
-    assert not play.hears(*RUN_EVENTS) and not any(frame["windups"] for frame in play.frames)
+    assert not play.hears(*RUN_EVENTS)
+    assert not any(frame["windups"] for frame in play.frames)
     assert phases(play.hears("own_phase")) == phases(play.hears("phase")) != []
 
 

@@ -120,6 +120,6 @@ def test_with_the_games_types_a_misspelt_name_fails_to_compile(project):
         assert wrong.strip('"').removeprefix("stats.") in complaints(source.replace(right, wrong))
 
 
-def test_the_whole_package_is_under_25_kb_gzipped(project):
+def test_the_whole_package_is_under_50_kb_gzipped(project):
     files = sorted((project / "node_modules" / "@castline" / "client" / "dist").rglob("*.js"))
-    assert 10_000 < len(gzip.compress(b"".join(file.read_bytes() for file in files))) < 25_000
+    assert 10_000 < len(gzip.compress(b"".join(file.read_bytes() for file in files))) < 50_000

@@ -360,7 +360,7 @@ export class Room<N extends Names = Names> {
       const clip = info?.clips[animation.clip];
       if (!outgoing || !info || !clip) continue;
       // This imitates the cross-fade that the server will start. A clip with a negative speed plays from its end.
-      const speed = clamp(this.state().stats[animation.speed_stat ?? ""] ?? animation.speed ?? 1, 0.01, 100);
+      const speed = clamp(this.state().stats[animation.speed_stat as N["stat"]] ?? animation.speed ?? 1, 0.01, 100);
       const start = clip.speed < 0 ? clip.length : 0;
       const entered = { ...entering(outgoing, animation.clip, start, animation.fade), playback_speed: speed };
       layers[index] = {
