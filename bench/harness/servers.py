@@ -186,12 +186,22 @@ class Colyseus(_ReferenceServer):
 
 def compiled_build(given: Path | None) -> Path:
     """Return a folder with a compiled build of Castline: the folder given, or else a new build of this checkout."""
-    if given is not None:
-        return given.resolve()
+    return _compile(BENCH.parent, BUILD) if given is None else given.resolve()
+
+
+def compiled_release(commit: str, folder: Path) -> Path:
+    """Compile an earlier commit of this repository within an empty folder, and return where the build is."""
+    source = folder / "source"
+    subprocess.run(["git", "clone", "--quiet", "--no-checkout", BENCH.parent, source], check=True)
+    subprocess.run(["git", "-C", source, "checkout", "--quiet", "--detach", commit], check=True)
+    return _compile(source, folder / "build")
+
+
+def _compile(source: Path, target: Path) -> Path:
     print("Compiling, which takes a minute or two", flush=True)
-    command = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--upgrade", "--target", str(BUILD)]
-    subprocess.run([*command, BENCH.parent], env={**os.environ, "HATCH_BUILD_HOOKS_ENABLE": "1"}, check=True)
-    return BUILD
+    command = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--upgrade", "--target", str(target)]
+    subprocess.run([*command, source], env={**os.environ, "HATCH_BUILD_HOOKS_ENABLE": "1"}, check=True)
+    return target
 
 
 def _encode_for_colyseus(message: dict[str, Any]) -> bytes:
