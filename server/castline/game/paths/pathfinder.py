@@ -78,7 +78,7 @@ class Pathfinder:
             return [(to_x, to_y)]  # The search is over its limit, so the body walks straight.
         if goal.away > 0:
             # The mesh keeps a little off round corners, where the body itself can get closer.
-            share = self.walls.clearance(goal.x, goal.y, to_x - goal.x, to_y - goal.y, self._radius)
+            share = self.walls.clearance(goal.x, goal.y, to_x - goal.x, to_y - goal.y, self._radius + 2 * _SLACK)
             if share * goal.away > 4 * _SLACK:
                 points.append((goal.x + (to_x - goal.x) * share, goal.y + (to_y - goal.y) * share))
         return [(start.x, start.y), *points] if start.away > 0 else points

@@ -92,9 +92,12 @@ class Walker:
         return is_in_the_open(walls, x, y, goal_x, goal_y, self.goal_radius)
 
     def _is_on_path(self, body: Body, pathfinder: Pathfinder) -> bool:
-        return bool(self.path) and (
-            self._skip_ahead(body, pathfinder) or pathfinder.is_clear(body.x, body.y, *self.path[-1])
-        )
+        if not self.path:
+            return False
+        if self._skip_ahead(body, pathfinder):
+            return True
+        x, y = self.path[-1]
+        return distance(body.x, body.y, x, y) <= _REACHED or pathfinder.is_clear(body.x, body.y, x, y)
 
     def _skip_ahead(self, body: Body, pathfinder: Pathfinder) -> bool:
         """Drop each next point that the body has reached or can cut past. Return whether there was any."""
