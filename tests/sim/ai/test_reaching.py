@@ -88,8 +88,10 @@ def fence(dice, radius):
         ends = [along + thickness, along + thickness + length]
         points = [[x + end * math.cos(angle), y + end * math.sin(angle)] for end in ends]
         if min(max(map(abs, point)) for point in points) < HALF + 4:
-            walls.append({"line": points, "radius": thickness} if length else {"pillar": points[0], "radius": thickness})
-        along = ends[1] + thickness + 2 * radius + dice.choice([-0.01, -0.01, -0.2, 0.002, 0.02])
+            walls.append(
+                {"line": points, "radius": thickness} if length else {"pillar": points[0], "radius": thickness}
+            )
+        along = ends[1] + thickness + 2 * radius + dice.choice([-0.01, -0.01, -0.2, 0.001, 0.02])
     return walls
 
 

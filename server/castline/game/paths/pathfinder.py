@@ -12,11 +12,13 @@ from castline.game.paths.search import Search, Way, taut_line
 from castline.protocol import limits
 from castline.protocol.motion import Wall
 
-# The mesh is made for a body that is thinner by this much, so that a gap of just the body's width is open. Lines are
-# tested for a body that is thinner by as much again, so that a line along the mesh's edge is clear.
-_SLACK: Final = 5e-5
-# Goals within one square of this many radii share a search, so a target that moves needs a new one only now and then.
-_RADII_PER_SHARED_SEARCH: Final = 8
+# The mesh is made for a body that is wider by this much, because a body jams in a gap of just its own width.
+_MARGIN: Final = 4e-4
+# Lines are tested for a body that is thinner by this much, so that a body which touches a wall can walk along it.
+_SLACK: Final = 1e-4
+# Goals within one square of a grid share a search, so a target that moves needs a new search only now and then. For a
+# farther body the squares are larger. Their sides are at most this share of the distance, which bounds the detour.
+_SQUARE_SHARE: Final = 0.125
 _KEPT_SEARCHES: Final = 1024
 _KEPT_STEPS_PER_CELL: Final = 32  # A search of a whole mesh takes one or two steps for each cell.
 
@@ -40,9 +42,9 @@ class Pathfinder:
 
     def __init__(self, low: Point, high: Point, walls: Walls, radius: float) -> None:
         self.walls = walls
-        self._radius = radius - 2 * _SLACK
-        self._mesh = Mesh(low, high, list(walls.all), radius - _SLACK)
-        self._searches: dict[tuple[int, float, float], Search] = {}  # The search that was used last comes last.
+        self._radius = radius - _SLACK
+        self._mesh = Mesh(low, high, list(walls.all), radius + _MARGIN)
+        self._searches: dict[tuple[int, float, float, float], Search] = {}  # The one that was used last is last.
         self._kept_steps = 0
         self._regions: dict[Cell, _Region] = {}
 
@@ -78,8 +80,8 @@ class Pathfinder:
             return [(to_x, to_y)]  # The search is over its limit, so the body walks straight.
         if goal.away > 0:
             # The mesh keeps a little off round corners, where the body itself can get closer.
-            share = self.walls.clearance(goal.x, goal.y, to_x - goal.x, to_y - goal.y, self._radius + 2 * _SLACK)
-            if share * goal.away > 4 * _SLACK:
+            share = self.walls.clearance(goal.x, goal.y, to_x - goal.x, to_y - goal.y, self._radius + _SLACK)
+            if share * goal.away > 2 * _MARGIN:
                 points.append((goal.x + (to_x - goal.x) * share, goal.y + (to_y - goal.y) * share))
         return [(start.x, start.y), *points] if start.away > 0 else points
 
@@ -115,10 +117,9 @@ class Pathfinder:
         if nearest is None or nearest.away == 0 or self.is_clear(x, y, nearest.x, nearest.y):
             return nearest
         # The point is in a nook, and the nearest cell may be beyond a gap that is too narrow.
-        spots = [cell.nearest(x, y) for cell in root.cells_near(x, y, 2 * nearest.away + 4 * self._radius)]
-        spots = sorted(
-            [spot for spot in spots if spot.away <= 2 * nearest.away + 4 * self._radius], key=attrgetter("away")
-        )
+        reach = 2 * nearest.away + 4 * self._radius
+        spots = [cell.nearest(x, y) for cell in root.cells_near(x, y, reach)]
+        spots = sorted([spot for spot in spots if spot.away <= reach], key=attrgetter("away"))
         for share in (0.999, 0.99, 0.9, 0.5):
             for spot in spots:
                 if root.is_clear(x, y, spot.x, spot.y, self._radius * share):
@@ -132,11 +133,12 @@ class Pathfinder:
         return None if way is None else taut_line(start.x, start.y, way.portals(), goal.x, goal.y)
 
     def _shared_way(self, start: Spot, goal: Spot) -> Way | None:
-        side, searches = self._radius * _RADII_PER_SHARED_SEARCH, self._searches
-        key = goal.cell.number, goal.x // side, goal.y // side
-        search = searches.pop(key, None)
-        if search is None:
-            search = Search(goal.cell.nearest((key[1] + 0.5) * side, (key[2] + 0.5) * side), None)
+        side, widest = self._radius, _SQUARE_SHARE * distance(start.x, start.y, goal.x, goal.y)
+        while 4 * side <= widest:
+            side *= 4
+        x, y, searches = (goal.x // side + 0.5) * side, (goal.y // side + 0.5) * side, self._searches
+        key = goal.cell.number, side, x, y
+        search = searches.pop(key, None) or Search(goal.cell.nearest(x, y), None)
         self._kept_steps -= search.size
         way = search.way_to(start)
         self._kept_steps += search.size

@@ -74,15 +74,17 @@ class Moves:
             self.patrol = index
             self._walk_patrol(body, index)
         else:
-            self._walk_to_point(body, rule, rule.points[0] if rule.points else self.home, bool(rule.points))
+            point = rule.points[0] if rule.points else self.home or (body.x, body.y)
+            self._walk_to_point(body, rule, point, bool(rule.points))
         self.post, self.has_left_post = (body.x, body.y), False
         return True
 
     def _walk_patrol(self, body: Body, index: int) -> None:
         rule, tick = self.actor.kind.rules[index], self.actor.room.tick
         if self.waits_until <= tick:
-            self._walk_to_point(body, rule, rule.points[self.next_points[index]], True)
-            if not self.walker.has_arrived:
+            point = rule.points[self.next_points[index]]
+            self._walk_to_point(body, rule, point, True)
+            if not self.walker.is_done(body, point):
                 return
             self.next_points[index] = (self.next_points[index] + 1) % len(rule.points)
             self.waits_until = tick + rule.wait
@@ -92,12 +94,12 @@ class Moves:
         self.walker.stop()
         self.arrives = self.waits_until
 
-    def _walk_to_point(self, body: Body, rule: Rule, point: Point | None, is_shared: bool) -> None:
+    def _walk_to_point(self, body: Body, rule: Rule, point: Point, is_shared: bool) -> None:
         """Walk until the body covers the point."""
-        x, y = point or (body.x, body.y)
+        x, y = point
         body.aim(None, None)
         if rule.finds_paths:
-            self.arrives = self.walker.walk_to(body, (x, y), 0.0, body.radius, is_shared)
+            self.arrives = self.walker.walk_to(body, point, 0.0, body.radius, is_shared)
         else:
             length = distance(body.x, body.y, x, y) - body.radius
             self.arrives = self.walker.walk_straight(body, x - body.x, y - body.y, length)
@@ -144,8 +146,9 @@ class Moves:
         """Walk back to the post, and return whether there is still some way to go."""
         if self.actor.target is not None:
             self.actor.set_target(None)
-        self._walk_to_point(body, rule, self.post, False)
-        self.has_left_post = not self.walker.has_arrived
+        post = self.post or (body.x, body.y)
+        self._walk_to_point(body, rule, post, False)
+        self.has_left_post = not self.walker.is_done(body, post)
         return self.has_left_post
 
     def save(self) -> Saved:

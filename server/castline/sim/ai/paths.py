@@ -92,7 +92,8 @@ class Paths:
             ):
                 room.wake(actor)
                 self.due[order] = walker.walk_on(body)
-                if walker.has_arrived:
+                if walker.is_done(body, walker.goal):
+                    walker.stop()
                     self.cancel(actor)
 
     def save(self) -> list[Saved]:

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 _REACHED: Final = 0.002
 # A walker on a path looks up at least this often, in case it has been pushed or a door has moved.
 _SECONDS_BETWEEN_LOOKS: Final = 0.5
+_BESIDE: Final = 1.5  # A body is beside another whose edge is within this many radii of its centre.
 _SAVED: Final = ("goal", "goal_radius", "short", "is_shared", "path", "walls_id", "speed")
 
 
@@ -107,6 +108,20 @@ class Walker:
         ):
             path.pop()
         return len(path) < count
+
+    def is_done(self, body: Body, point: Point) -> bool:
+        """Return whether the body has arrived, or has got as near to a point as other solid bodies let it."""
+        solid = body.solid
+        if self.has_arrived or solid is None or not solid.blocks or len(self.path) > 1:
+            return self.has_arrived
+        if solid.queue_place:
+            return True
+        reach = body.radius * _BESIDE
+        for other in body.space.grid.around(body.x, body.y, reach):
+            is_beside = other is not body and other.gap(body.x, body.y) <= reach
+            if is_beside and other.gap(*point) < body.radius and other.solid and solid.is_blocked_by(other.solid):
+                return True
+        return False
 
     def speed_now(self, body: Body) -> float:
         return clamp(self.actor.evaluate(body.spec.speed, self.actor.target))
