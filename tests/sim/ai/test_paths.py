@@ -51,7 +51,8 @@ def test_the_way_round_is_the_shorter_one():
 
 def test_a_bot_in_range_behind_a_wall_still_goes_round_and_stops_as_soon_as_it_has_a_line():
     x, y = yard({"approach": 20, "target": "hero"}).at(60).position("rex")
-    assert abs(y) > 4 and x < 3
+    assert abs(y) > 4
+    assert x < 3
 
 
 @pytest.mark.parametrize(("radius", "goes_through"), [(0.4995, True), (0.5, False), (0.501, False)])
