@@ -13,7 +13,7 @@ from tests.support.games import ROOT, game_of
 from tests.support.generators.predictable import PredictableGame
 
 PATH = ROOT / "protocol" / "vectors" / "prediction.json"
-_PLAYERS_COMMANDS = ("input", "use", "stop", "aim", "target")
+_PLAYERS_COMMANDS = ("input", "use", "stop", "aim", "target", "go_to")
 _FIELDS = {
     "phase": ("skill", "state", "phase"),
     "clip": ("controller", "layer", "actionclip"),

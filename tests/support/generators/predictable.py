@@ -13,6 +13,7 @@ class PredictableGame(RandomGame):
 
     def __init__(self, seed):
         self._has_space = seed % 4 != 3
+        self._has_walls = seed % 4 != 2  # A client finds no way round walls, so only a game without them has `go_to`.
         super().__init__(2 * seed)  # A game with an even seed has no code.
         dice, data = self.dice, self.data
         data |= {
@@ -23,7 +24,7 @@ class PredictableGame(RandomGame):
         }
         if self._has_space:
             walls = [{"line": [[-2, 1], [1, 2], [2, -1]]}, {"pillar": [-2, -2], "radius": 0.7}]
-            data["space"] = {"bounds": [[-5, -5], [5, 5]], "walls": walls}
+            data["space"] = {"bounds": [[-5, -5], [5, 5]], "walls": walls * self._has_walls}
             data["projectiles"] = {"shot": {"speed": dice.choice([9, "2 + hp"]), "range": "1 + by_hp[hp]"}}
         steps = {name: [state["id"] for state in skill.get("states", [])] for name, skill in data["skills"].items()}
         for skill in data["skills"].values():
@@ -146,6 +147,8 @@ class PredictableGame(RandomGame):
         if self._has_space:
             commands += [{"do": "input", "input": dice.choice(STEERING), "value": dice.choice([0, 0, 1, -1, 0.4])}] * 4
             commands.append({"do": "aim", **dice.choice([{}, {"at": point}, {"angle": dice.randint(-400, 400)}])})
+        if not self._has_walls:
+            commands += [{"do": "go_to", "at": dice.choice([None, *[[value / 2 for value in point]] * 4])}] * 2
         return dice.choice(commands)
 
     def _interference(self):

@@ -17,7 +17,7 @@ import { surroundings } from "./surroundings.ts";
 const LONGEST_PREDICTION_SECONDS = 2;
 /** Something that happens within this long of when it was expected is the same thing, early or late. */
 export const RETIMING_SECONDS = 0.3;
-const PREDICTED_COMMANDS = ["input", "use", "stop", "aim", "target"];
+const PREDICTED_COMMANDS = ["input", "use", "stop", "aim", "target", "go_to"];
 const AT_REST = { x: 0, y: 0, vx: 0, vy: 0, facing: 0 };
 
 /** What the predictor expects, from the last tick that the server sent. */

@@ -11,6 +11,7 @@ import { move } from "./body.ts";
 import { asFacing } from "./numbers.ts";
 import type { Rules, SkillRule, State } from "./rules.ts";
 import { Skills } from "./skills.ts";
+import { goTo, steer } from "./walking.ts";
 
 const MOST_QUEUED_VALUES = 4;
 
@@ -20,6 +21,7 @@ export type PlayerCommand =
   | { type: "use"; skill: string; target?: string | null; at?: Point }
   | { type: "stop"; skill: string }
   | { type: "aim"; at?: Point; angle?: number }
+  | { type: "go_to"; at: Point | null }
   | { type: "target"; target: string | null };
 
 /** An action on one tick. */
@@ -54,6 +56,7 @@ export class Predictor {
       if (run) skills.runs.advance(skill, run);
     }
     skills.serve();
+    steer(actor);
     this.#runActions();
     for (const order of orders) order();
     skills.serve();
@@ -78,6 +81,7 @@ export class Predictor {
       actor.aim_at = command.at ?? null;
       actor.aim_angle = command.angle === undefined ? null : asFacing(command.angle);
     } else if (command.type === "target") actor.target = command.target;
+    else if (command.type === "go_to") goTo(this.actor, command.at);
     else {
       const skill = this.actor.skill(command.skill);
       if (skill && command.type === "use") {

@@ -153,6 +153,7 @@ export interface State {
     aim_at?: Point | null;
     aim_angle?: number | null;
     shove?: Shove | null;
+    walk?: { path: Point[]; due: number; speed: number } | null;
   };
   stats: Map<string, [base: number, low?: number, high?: number]>;
   regens: Map<string, [since: number, done: number]>;

@@ -113,6 +113,9 @@ def _actor(actor: Actor, rules: Rules) -> dict[str, Any]:
             fields["aim_at"] = list(body.aim_point)
         if body.aim_angle is not None:
             fields["aim_angle"] = body.aim_angle
+        if (walker := body.space.paths.sent.get(actor.order)) is not None:
+            path, due = [list(point) for point in reversed(walker.path)], number(body.space.paths.due[actor.order])
+            fields["walk"] = {"path": path, "due": due, "speed": walker.speed}
         if (shove := body.shove) is not None:
             ends = actor.room.tick + shove.ticks
             manner = {"through_bodies": shove.through_bodies, "is_blink": shove.is_blink}
