@@ -49,6 +49,7 @@ nav:
           - guides/statuses.md
           - guides/combat.md
           - guides/space.md
+          - guides/maps.md
           - guides/paths.md
           - guides/doors-and-zones.md
           - guides/hits.md

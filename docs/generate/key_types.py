@@ -30,7 +30,7 @@ def type_in_words(schema: Schema) -> str:
 
 
 def _plural(schema: Schema) -> str:
-    return re.sub(r"(?<![#`])\b(name|point|number|expression|list|map)\b", r"\1s", type_in_words(schema))
+    return re.sub(r"(?<![#`])(?<!or a )\b(name|point|number|expression|list|map)\b", r"\1s", type_in_words(schema))
 
 
 def _forms(schema: Schema) -> list[Schema]:

@@ -25,7 +25,7 @@ _GUIDES = {
     "statuses.md": "Status Shield",
     "combat.md": "Reaction",
     "space.md": "Space Wall Team Body",
-    "doors-and-zones.md": "Barrier Zone",
+    "doors-and-zones.md": "Barrier Zone Region",
     "hits.md": "Hit Cone Box Chain Projectile Area Pickup",
     "matches.md": "Room Variable Spawn Ending Fate Rule",
     "phases.md": "Phase Branch",

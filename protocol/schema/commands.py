@@ -6,6 +6,7 @@ from .terms import FLAG, Audience, Checked, Command, Field, ListOf, MapOf, Nulla
 ID = Checked("Id", "actor id")
 NAME = Checked("Name", "text")
 POINT = Checked("Point", "`[x, y]`")
+POINT_OR_NAME = Checked("PointOrName", "`[x, y]`, or the name of a point")
 DEGREES = Checked("Degrees", "degrees")
 SECONDS = Checked("Seconds", "seconds")
 LABELS = Checked("Labels", "map of text")
@@ -45,7 +46,7 @@ ARRIVAL = Record(
         Field("actor", ID, "The id for the new actor."),
         Field("name", Nullable(Checked("PlayerName", "text")), "The actor's display name.", optional=True),
         Field("team", Nullable(NAME), "The actor's team.", optional=True),
-        Field("at", Nullable(POINT), "Where the actor's body starts.", optional=True),
+        Field("at", Nullable(POINT_OR_NAME), "Where the actor's body starts.", optional=True),
         Field("facing", Nullable(DEGREES), "The direction that the actor's body starts out facing.", optional=True),
     ],
 )
@@ -404,7 +405,12 @@ COMMANDS = [
         "Moves the actor's body at once.",
         [ON_ACTOR],
         [
-            Field("at", Nullable(POINT), "The body's new position, which is kept within the bounds.", optional=True),
+            Field(
+                "at",
+                Nullable(POINT_OR_NAME),
+                "The body's new position, which is kept within the bounds.",
+                optional=True,
+            ),
             Field("facing", Nullable(DEGREES), "The body's new facing.", optional=True),
         ],
     ),

@@ -286,13 +286,15 @@ DOOR_INFO = Record(
     ],
 )
 
+_REGION = [
+    Field("points", ListOf(POINT), "The corners of a polygon or a box in order, or the centre of a circle."),
+    Field("radius", NUMBER, "The radius of a circle, or 0 for any other shape."),
+]
+REGION_INFO = Record("RegionInfo", "One shape of a zone.", _REGION)
 ZONE_INFO = Record(
     "ZoneInfo",
     "A named part of the arena.",
-    [
-        Field("points", ListOf(POINT), "The corners of a polygon or a box in order, or the centre of a circle."),
-        Field("radius", NUMBER, "The radius of a circle, or 0 for any other zone."),
-    ],
+    [*_REGION, Field("others", ListOf(REGION_INFO), "The further shapes of a zone that has several.", optional=True)],
 )
 
 SPACE_INFO = Record(

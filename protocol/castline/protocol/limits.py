@@ -54,6 +54,11 @@ LOBBY_COMMANDS_PER_SECOND: Final = 5  # One player's `ready`, `choose` and `foll
 # Space.
 WORLD: Final = 1e6  # The greatest coordinate, length or speed.
 SMALLEST_RADIUS: Final = 0.01  # This is well above the distance by which rounding a velocity can move a body.
+MAP_BYTES: Final = 16 * 1024 * 1024  # One file of a Tiled map. JSON spends several bytes on every tile of every layer.
+MAP_FILES: Final = 256  # A map with its tilesets and templates.
+MAP_TILES: Final = 4 * 1024 * 1024  # The cells of all of a map's layers, such as 16 layers of 512 by 512.
+MAP_SHAPES: Final = 100_000  # The collision shapes of one layer, before they are merged. A row of whole tiles is one.
+NAMED_POINTS: Final = 16_384  # The points of all names under `space.points`.
 WALLS: Final = 4096  # The straight segments of all walls. Every welcome message lists them.
 RAISED_WALLS: Final = 256  # The walls that effects have put up in one room. Each change to them visits them all.
 ZONES: Final = 1024  # The zones of one game. Every welcome message lists them.

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Final
 
-from pydantic import BeforeValidator, ConfigDict, Field
+from pydantic import BeforeValidator, ConfigDict, Field, PlainValidator, TypeAdapter
 
 from castline.protocol import limits
 
@@ -25,6 +25,16 @@ PlayerId = Annotated[str, Field(min_length=1, max_length=limits.PLAYER_ID_CHARS)
 Seconds = Annotated[float, Field(ge=0, le=limits.SECONDS)]
 InputValue = Annotated[float, Field(ge=-1, le=1), BeforeValidator(_flag_as_number)]
 Point = Annotated[list[Annotated[float, Field(ge=-limits.WORLD, le=limits.WORLD)]], Field(min_length=2, max_length=2)]
+_AS_POINT: Final = TypeAdapter[list[float]](Point, config=STRICT)
+_AS_NAME: Final = TypeAdapter[str](Name, config=STRICT)
+
+
+def _point_or_name(value: object) -> list[float] | str:
+    """Validate a value as the one type that it seems to be, so that an error is not given once for each type."""
+    return _AS_NAME.validate_python(value) if isinstance(value, str) else _AS_POINT.validate_python(value)
+
+
+PointOrName = Annotated[list[float] | str, PlainValidator(_point_or_name, json_schema_input_type=Point | Name)]
 Degrees = Annotated[float, Field(ge=-limits.WORLD, le=limits.WORLD)]
 StatValue = Annotated[
     float,

@@ -9,6 +9,7 @@ from dataclasses import asdict
 from typing import Any
 
 from castline.game.expressions.nodes import AllOnesWorld, Constant, OwnStat
+from castline.game.geometry.regions import Region, Regions
 from castline.game.models.controllers import EXIT
 from castline.game.specs.effects import AreaSpec, ProjectileSpec, Shape
 from castline.game.specs.game import CancelWindow, Game, Kind, LayerSpec, PhaseSpec, StateSpec, Transition
@@ -135,12 +136,14 @@ def _space(space: SpaceSpec) -> dict[str, Any]:
     extras = {
         "blocks": [[[wall.ax, wall.ay] for wall in block] for block in space.walls.filled()],
         "doors": [door.shown() for door, _ in space.doors],
-        "zones": {
-            name: {"points": list(map(list, zone.region.points)), "radius": zone.region.radius}
-            for name, zone in space.zones.by_name.items()
-        },
+        "zones": {name: _region(zone.region) for name, zone in space.zones.by_name.items()},
     }
     return described | {key: value for key, value in extras.items() if value}
+
+
+def _region(region: Region) -> dict[str, Any]:
+    others = {"others": list(map(_region, region.parts[1:]))} if isinstance(region, Regions) else {}
+    return {"points": list(map(list, region.points)), "radius": region.radius, **others}
 
 
 def _body(body: BodySpec) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Loads a game: reads its file and includes, imports its code, and then validates, compiles and lints it."""
+"""Loads a game: reads its file, includes and map, imports its code, and then validates, compiles and lints it."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -7,6 +7,7 @@ from pathlib import Path
 from castline.game.code.callbacks import READY_SCRIPTS, Code
 from castline.game.code.loading import filter_problems, load_code, unasked_services
 from castline.game.compile.compiler import compile_game
+from castline.game.maps.loading import with_map
 from castline.game.models.fields import dig, keys_of
 from castline.game.models.game import GameModel
 from castline.game.problems import FileError, Problem
@@ -43,6 +44,7 @@ def load_game(source: Path | Document, running: Code | None = None, *, checks_na
     that the code lacks.
     """
     gathered, included = with_includes(read_document(source) if isinstance(source, Path) else source)
+    gathered, map_files, map_warnings = with_map(gathered)
     document = with_inheritance(gathered)
     code, problems = load_code(document) if running is None else (running, [])
     composed = keys_of(dig(document.data, "scripts"))
@@ -62,7 +64,7 @@ def load_game(source: Path | Document, running: Code | None = None, *, checks_na
     assert code is not None
     model = with_clip_timing(model, document)
     game = compile_game(model, code, {key: value for key, value in gathered.data.items() if not key.startswith("x-")})
-    game.included = tuple(included)
+    game.included = (*included, *map_files)
     if checks_names and (problems := list(filter_problems(game))):
         raise FileError(problems)
     findings = [*lint(model, code), *dropped_stat_keys(document), *recased_stats(document)]
@@ -75,7 +77,8 @@ def load_game(source: Path | Document, running: Code | None = None, *, checks_na
         for location, message in findings
         if location[0] != "controllers" or document.locate(location).path == document.path
     ]
-    return LoadedGame(game, [*document.in_order(document.problems_at(findings, "warning")), *unasked_services(code)])
+    warnings = document.in_order([*document.problems_at(findings, "warning"), *map_warnings])
+    return LoadedGame(game, [*warnings, *unasked_services(code)])
 
 
 def _skeleton_mismatches(document: Document) -> list[Problem]:

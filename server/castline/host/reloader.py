@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Final
 
 from castline.game.loading import load_game
+from castline.game.maps.loading import map_files_of
 from castline.game.problems import FileError, Problem
 from castline.game.read.including import files_included_by
 from castline.host.host import Host
@@ -118,6 +119,7 @@ class Reloader:
         except FileError as error:
             log.error("the edited game is wrong, so the old one stays:\n%s", error)
             self._files |= {*(Path(problem.file) for problem in error.problems), *files_included_by(self._path)}
+            self._files.update(map_files_of(self._path))
             self._refusal = Refusal("invalid_game", str(error))
         else:
             for warning in loaded.warnings:

@@ -3,8 +3,8 @@
 import pytest
 
 from castline.sim.state.saving import load, save
+from tests.sim.yards import cast, give, hurt, refusal
 from tests.support.games import do
-from tests.support.yards import cast, give, hurt, refusal
 
 HEAL = [{"stat": "hp", "add": 5}]
 

@@ -5,8 +5,8 @@ import random
 import pytest
 
 from castline.protocol import limits
+from tests.sim.yards import HURT, cast, give, hurt, refusal
 from tests.support.games import do
-from tests.support.yards import HURT, cast, give, hurt, refusal
 
 MIRROR = {"hit_by": "any", "reflect": True}
 BLAST = [{"hit": {"circle": 1, "hits": "everyone", "effects": [{"stat": "hp", "add": -10}]}}]

@@ -4,8 +4,8 @@ import random
 
 import pytest
 
+from tests.sim.yards import HURT, cast, give, hurt
 from tests.support.games import do
-from tests.support.yards import HURT, cast, give, hurt
 
 BOUNDS = [[-10, -10], [10, 10]]
 

@@ -2,8 +2,8 @@
 
 import pytest
 
+from tests.sim.yards import HURT, cast, give, hurt, refusal
 from tests.support.games import do
-from tests.support.yards import HURT, cast, give, hurt, refusal
 
 CHAIN = {"jumps": 2, "within": 3}
 ZAP = {"ray": 6, "chain": CHAIN, "effects": HURT}

@@ -5,6 +5,7 @@ from math import cos, hypot, pi, sin
 from random import Random
 
 import pytest
+from tests.support.yards import HURT, cast, give, hurt
 
 from castline.game.geometry.walls import Walls
 from castline.game.geometry.way_out import way_out
@@ -16,7 +17,6 @@ from castline.sim.state.saving import load, save
 from tests.support.games import do, game_of
 from tests.support.generators.games import SEEDS
 from tests.support.generators.seeds import COMBAT_SEEDS, game_for
-from tests.support.yards import HURT, cast, give, hurt
 
 GATE = {"line": [[3, -2], [3, 2]], "while": "room.shut"}
 WALK = do("input", input="right", value=1)

@@ -340,6 +340,22 @@ namespace Castline
         public bool Filled { get; internal set; }
     }
 
+    /// <summary>One shape of a zone.</summary>
+    public sealed partial class RegionInfo
+    {
+        internal RegionInfo(Data data)
+        {
+            Points = data["points"].ToArray<Point>(item => Point.Read(item));
+            Radius = data["radius"].Number;
+        }
+
+        /// <summary>The corners of a polygon or a box in order, or the centre of a circle.</summary>
+        public IReadOnlyList<Point> Points { get; internal set; }
+
+        /// <summary>The radius of a circle, or 0 for any other shape.</summary>
+        public double Radius { get; internal set; }
+    }
+
     /// <summary>A named part of the arena.</summary>
     public sealed partial class ZoneInfo
     {
@@ -347,13 +363,17 @@ namespace Castline
         {
             Points = data["points"].ToArray(Point.Read);
             Radius = data["radius"].Number;
+            Others = data["others"].ToArray<RegionInfo>(item => new RegionInfo(item));
         }
 
         /// <summary>The corners of a polygon or a box in order, or the centre of a circle.</summary>
         public IReadOnlyList<Point> Points { get; internal set; }
 
-        /// <summary>The radius of a circle, or 0 for any other zone.</summary>
+        /// <summary>The radius of a circle, or 0 for any other shape.</summary>
         public double Radius { get; internal set; }
+
+        /// <summary>The further shapes of a zone that has several.</summary>
+        public IReadOnlyList<RegionInfo> Others { get; internal set; }
     }
 
     /// <summary>The arena that bodies move in.</summary>

@@ -618,13 +618,24 @@ class DoorInfo(TypedDict):
     filled: NotRequired[Literal[True]]
 
 
+class RegionInfo(TypedDict):
+    """One shape of a zone."""
+
+    # The corners of a polygon or a box in order, or the centre of a circle.
+    points: list[Point]
+    # The radius of a circle, or 0 for any other shape.
+    radius: float
+
+
 class ZoneInfo(TypedDict):
     """A named part of the arena."""
 
     # The corners of a polygon or a box in order, or the centre of a circle.
     points: list[Point]
-    # The radius of a circle, or 0 for any other zone.
+    # The radius of a circle, or 0 for any other shape.
     radius: float
+    # The further shapes of a zone that has several.
+    others: NotRequired[list[RegionInfo]]
 
 
 class SpaceInfo(TypedDict):

@@ -23,7 +23,10 @@ function fill(pen: Pen, corners: readonly Point[], colour: string): void {
 
 /** Draws each zone as a tinted shape with a dashed edge, and its name just inside its top. */
 export function drawZones(pen: Pen, scene: Scene, camera: Camera): void {
-  for (const [name, { points, radius }] of Object.entries(scene.game.space?.zones ?? {})) {
+  const shapes = Object.entries(scene.game.space?.zones ?? {}).flatMap(([name, zone]) =>
+    [zone, ...(zone.others ?? [])].map((shape) => ({ name, ...shape })),
+  );
+  for (const { name, points, radius } of shapes) {
     const pixel = 1 / camera.scale;
     const [xs, ys] = [points.map(([x]) => x), points.map(([, y]) => y)];
     const middle = (Math.min(...xs) + Math.max(...xs)) / 2;

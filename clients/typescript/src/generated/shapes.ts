@@ -581,12 +581,22 @@ export interface DoorInfo {
   filled?: true;
 }
 
+/** One shape of a zone. */
+export interface RegionInfo {
+  /** The corners of a polygon or a box in order, or the centre of a circle. */
+  points: Point[];
+  /** The radius of a circle, or 0 for any other shape. */
+  radius: number;
+}
+
 /** A named part of the arena. */
 export interface ZoneInfo {
   /** The corners of a polygon or a box in order, or the centre of a circle. */
   points: Point[];
-  /** The radius of a circle, or 0 for any other zone. */
+  /** The radius of a circle, or 0 for any other shape. */
   radius: number;
+  /** The further shapes of a zone that has several. */
+  others?: RegionInfo[];
 }
 
 /** The arena that bodies move in. */

@@ -18,6 +18,7 @@ from castline.protocol.values import (
     PlayerId,
     PlayerName,
     Point,
+    PointOrName,
     Seconds,
     SeenTick,
     StatValue,
@@ -36,7 +37,7 @@ class Arrival(TypedDict):
     # The actor's team.
     team: NotRequired[Name | None]
     # Where the actor's body starts.
-    at: NotRequired[Point | None]
+    at: NotRequired[PointOrName | None]
     # The direction that the actor's body starts out facing.
     facing: NotRequired[Degrees | None]
 
@@ -465,7 +466,7 @@ class Place(OnActor):
 
     do: Literal["place"]
     # The body's new position, which is kept within the bounds.
-    at: NotRequired[Point | None]
+    at: NotRequired[PointOrName | None]
     # The body's new facing.
     facing: NotRequired[Degrees | None]
 

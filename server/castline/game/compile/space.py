@@ -9,11 +9,11 @@ from castline.game.expressions.nodes import Constant
 from castline.game.expressions.parser import parse
 from castline.game.geometry.angles import as_facing
 from castline.game.geometry.distances import EDGE
-from castline.game.geometry.regions import Region
+from castline.game.geometry.regions import Region, Regions
 from castline.game.geometry.walls import Walls
 from castline.game.models.actors import KindModel
 from castline.game.models.game import GameModel
-from castline.game.models.space import BodyModel, WallModel, ZoneModel, outline
+from castline.game.models.space import BodyModel, RegionModel, WallModel, ZoneModel, outline
 from castline.game.specs import game as specs
 from castline.game.specs.space import Barrier, BodySpec, Point, SolidSpec, SpaceSpec, Team
 from castline.game.specs.zones import Zone, ZoneMap
@@ -91,6 +91,7 @@ def compile_space(
         low=(left, bottom),
         high=(right, top),
         walls=Walls(lines, cell, filled=[line for wall, line in fixed if wall.is_filled()]),
+        points={name: points_of(points) for name, points in written.points.items()},
         pathfinders={},
         opaque_walls=Walls(opaque, cell) if written.walls_block_sight else None,
         doors=tuple(
@@ -118,6 +119,10 @@ def _segments(wall: WallModel) -> list[Wall]:
 
 
 def _zone(name: str, model: ZoneModel) -> Zone:
-    points = model.polygon or (outline(model.box)[:-1] if model.box else [model.at or [0.0, 0.0]])
-    region = Region(points_of(points), float(model.circle or 0))
+    region = Regions(list(map(_region, model.parts))) if model.parts else _region(model)
     return Zone(name, region, effects_of(model.on_enter), effects_of(model.on_exit))
+
+
+def _region(model: RegionModel) -> Region:
+    points = model.polygon or (outline(model.box)[:-1] if model.box else [model.at or [0.0, 0.0]])
+    return Region(points_of(points), float(model.circle or 0))

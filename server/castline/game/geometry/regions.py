@@ -52,3 +52,27 @@ class Region:
     def is_near(self, left: float, bottom: float, right: float, top: float) -> bool:
         """Return whether the region's bounding box overlaps a rectangle."""
         return self.left <= right and self.right >= left and self.bottom <= top and self.top >= bottom
+
+
+class Regions(Region):
+    """Several regions that count as one. The points and the radius are those of the first."""
+
+    __slots__ = ("parts",)
+
+    def __init__(self, parts: Sequence[Region]) -> None:
+        super().__init__(parts[0].points, parts[0].radius)
+        self.parts = parts
+
+    def contains(self, x: float, y: float) -> bool:
+        return any(part.contains(x, y) for part in self.parts)
+
+    def is_crossed(self, x: float, y: float, dx: float, dy: float) -> bool:
+        return any(part.is_crossed(x, y, dx, dy) for part in self.parts)
+
+    def point_at(self, across: float, up: float) -> tuple[float, float]:
+        """Pick a part, each with the same chance, and then a point in it."""
+        index, share = divmod(across * len(self.parts), 1.0)
+        return self.parts[int(index)].point_at(share, up)
+
+    def is_near(self, left: float, bottom: float, right: float, top: float) -> bool:
+        return any(part.is_near(left, bottom, right, top) for part in self.parts)

@@ -2,7 +2,14 @@
 
 from typing import Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import Field, ValidationInfo, ValidatorFunctionWrapHandler, WrapValidator, model_validator
+from pydantic import (
+    BeforeValidator,
+    Field,
+    ValidationInfo,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+    model_validator,
+)
 
 from castline.game.models.client_data import ClientData
 from castline.game.models.effects import EffectModel
@@ -31,6 +38,9 @@ from castline.game.models.fields import (
     death_stat,
     declared,
     keys_of,
+    points_named,
+    read_points,
+    scope_of,
     shorthand,
 )
 from castline.game.models.scripts import Step
@@ -45,14 +55,23 @@ SELF = "self"
 _MOVES = ("approach", "retreat", "go_to", "patrol")
 
 
-def _point_or_home(value: Any, read_point: ValidatorFunctionWrapHandler) -> Any:
-    if isinstance(value, str) and value != "home":
+def _point_or_home(value: Any, read_point: ValidatorFunctionWrapHandler, info: ValidationInfo) -> Any:
+    if not isinstance(value, str) or value == "home":
+        return value if value == "home" else read_point(value)
+    if not scope_of(info)["point"]:
         raise ValueError(f"should be a point, such as [3, 4], or 'home', not {quote(value)}")
-    return value if value == "home" else read_point(value)
+    if len(points := points_named(value, info)) != 1:
+        raise ValueError(f"{quote(value)} names {len(points)} points, and 'go_to' takes one; for several, use 'patrol'")
+    return read_point(points[0])
 
 
 # This is typed as a point, but may hold the text `home`.
-_PointOrHome = Annotated[Point, WrapValidator(_point_or_home, json_schema_input_type=Point | Literal["home"])]
+_PointOrHome = Annotated[Point, WrapValidator(_point_or_home, json_schema_input_type=Point | Literal["home"] | Name)]
+_Route = Annotated[
+    list[Point],
+    Field(min_length=2, max_length=limits.PATROL_POINTS),
+    BeforeValidator(read_points, json_schema_input_type=Point | Name | list[Point | Name]),
+]
 
 
 class CounterModel(Model):
@@ -149,8 +168,8 @@ class RuleModel(Model):
     retreat: LengthFormula | None = None
     """The bot walks away from its target until it is this far off."""
     go_to: _PointOrHome | None = None
-    """The bot walks to this point. With `home`, it walks to where it spawned."""
-    patrol: Annotated[list[Point], Field(min_length=2, max_length=limits.PATROL_POINTS)] | None = None
+    """The bot walks to this point, which may be given by name. With `home`, it walks to where it spawned."""
+    patrol: _Route | None = None
     """The bot walks to each of these points in turn, and from the last to the first again."""
     wait: Seconds = 0
     """How long a `patrol` stands at each point."""

@@ -419,8 +419,32 @@ def flag_or(*words: str) -> WrapValidator:
     return WrapValidator(validate, json_schema_input_type=bool | Literal[words])
 
 
-def _as_points(value: Any) -> Any:
+def as_points(value: Any) -> Any:
     return value if isinstance(value, list) and all(isinstance(point, list) for point in value) else [value]
+
+
+def points_named(name: str, info: ValidationInfo) -> list[Any]:
+    """Return the points that `space.points` has under a name."""
+    scope = scope_of(info)
+    named: Any = scope.get("point", {})
+    if name in named:
+        return list(as_points(named[name]))
+    if name in scope.get("zone", ()):
+        raise ValueError(f"{quote(name)} is a zone, and this key takes points; only a room's spawn can name a zone")
+    if not (known := [*named, *scope.get("zone", ())]):
+        raise ValueError(f"must be a point, such as [3, -1.5], and the space has no point named {quote(name)}")
+    raise UnknownName("point", name, known)
+
+
+def read_points(value: Any, info: ValidationInfo) -> Any:
+    """Read one point or name, or a list of them, as a list of points."""
+    scope = info.context or {}
+    is_name = isinstance(value, list) and any(
+        isinstance(part, str) and part in scope.get("point", ()) for part in value
+    )
+    is_list = isinstance(value, list) and (is_name or not value or any(isinstance(part, list) for part in value))
+    entries = value if is_list else [value]
+    return [point for entry in entries for point in (points_named(entry, info) if isinstance(entry, str) else [entry])]
 
 
 _Item = TypeVar("_Item")
@@ -453,7 +477,7 @@ CoordinateFormula = Annotated[Coordinate, WrapValidator(number_or_formula, json_
 LengthFormula = Annotated[Length, WrapValidator(number_or_formula, json_schema_input_type=Length | str)]
 SizeFormula = Annotated[Size, WrapValidator(number_or_formula, json_schema_input_type=Size | str)]
 Point = Annotated[list[Coordinate], Field(min_length=2, max_length=2), BeforeValidator(_point)]
-Points = Annotated[list[Point], BeforeValidator(_as_points, json_schema_input_type=list[Point] | Point)]
+Points = Annotated[list[Point], BeforeValidator(read_points, json_schema_input_type=list[Point | Name] | Point | Name)]
 
 VariableName = Annotated[Name, AfterValidator(_stat_name)]
 ConstantName = Annotated[Name, AfterValidator(_constant_name)]

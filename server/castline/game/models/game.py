@@ -182,6 +182,8 @@ class GameModel(Model):
         scope["channel"] = dict.fromkeys(_names_in(data.get("channels")))
         scope["room variable"] = dict.fromkeys(keys_of(dig(data, "room", "variables")))
         scope["zone"] = dict.fromkeys(keys_of(dig(data, "space", "zones")))
+        points = dig(data, "space", "points")
+        scope["point"] = points if isinstance(points, dict) else {}
         scope["phase"] = dict.fromkeys(keys_of(dig(data, "room", "phases")))
         layers = [layer for asset in assets if isinstance(listed := asset.get("layers"), list) for layer in listed]
         scope["layer"] = dict.fromkeys(str(dig(layer, "name")) for layer in layers)

@@ -3,7 +3,7 @@
 from itertools import pairwise
 from typing import Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
 from castline.game.models.effects import BlowKeys, EffectModel, HitModel
 from castline.game.models.fields import (
@@ -23,13 +23,17 @@ from castline.game.models.fields import (
     Size,
     SizeFormula,
     StatName,
+    Text,
     Unique,
+    as_points,
     flag_or,
     seconds_within,
+    shorthand,
 )
 from castline.protocol import limits
 
 _Corners = Annotated[list[Point], Field(min_length=2, max_length=2)]
+_ONE_OR_MORE_POINTS = BeforeValidator(as_points, json_schema_input_type=list[Point] | Point)
 
 
 def outline(corners: list[list[float]]) -> list[list[float]]:
@@ -39,7 +43,7 @@ def outline(corners: list[list[float]]) -> list[list[float]]:
 
 
 class WallModel(Model):
-    """An obstacle in the arena. A wall has exactly one of `line`, `box` and `pillar`.
+    """An obstacle in the arena. A wall has exactly one of `line`, `box`, `pillar` and `from`.
 
     Walls stop bodies, hits and projectiles. They block sight only in a space that has `walls_block_sight`.
     """
@@ -52,6 +56,8 @@ class WallModel(Model):
     """
     pillar: Point | None = None
     """Makes a round pillar with its centre at this point. A pillar needs a `radius`."""
+    from_map: Name | None = Field(None, alias="from")
+    """Makes walls of the layer, the group or the objects that have this name in the space's map."""
     radius: Length = 0
     """How far the wall extends from its line, its box's edge or its pillar's centre."""
     condition: RoomFormula | None = Field(None, alias="while")
@@ -76,6 +82,11 @@ class WallModel(Model):
 
     @model_validator(mode="after")
     def _has_one_shape(self) -> Self:
+        if self.from_map is not None:  # Loading a map replaces each such wall with the shapes that it names.
+            raise ValueError(
+                "a wall is a map such as {line: [[0, 0], [4, 0]]}; a name stands for part of a Tiled map, so the space "
+                "needs a 'from'"
+            )
         if sum(shape is not None for shape in (self.line, self.box, self.pillar)) != 1:
             raise ValueError("a wall takes exactly one of 'line', 'box' and 'pillar'")
         if self.pillar and not self.radius:
@@ -87,11 +98,8 @@ class WallModel(Model):
         return self
 
 
-class ZoneModel(Model):
-    """A named part of the arena. A zone has exactly one of the shapes `circle`, `box` and `polygon`.
-
-    A body is in the zone while its centre is inside the shape or on its edge.
-    """
+class RegionModel(Model):
+    """One shape of a zone. It has exactly one of `circle`, `box` and `polygon`."""
 
     circle: Size | None = None
     """Makes a round zone of this radius, with its centre at `at`."""
@@ -101,6 +109,27 @@ class ZoneModel(Model):
     """Makes a rectangular zone that has these two opposite corners."""
     polygon: Annotated[list[Point], Field(min_length=3, max_length=limits.ZONE_CORNERS)] | None = None
     """Makes a zone that has these corners, in order. The shape need not be convex."""
+
+    def shapes(self) -> tuple[object, ...]:
+        return self.circle, self.box, self.polygon
+
+    @model_validator(mode="after")
+    def _has_one_shape(self) -> Self:
+        if sum(shape is not None for shape in self.shapes()) != 1:
+            raise ValueError("a zone takes exactly one of 'circle', 'box' and 'polygon', or several as its 'parts'")
+        if self.at is not None and self.circle is None:
+            raise ValueError("'at' is the centre of a 'circle'; a 'box' or a 'polygon' is placed by its corners")
+        return self
+
+
+class ZoneModel(RegionModel):
+    """A named part of the arena. A zone has exactly one of the shapes `circle`, `box` and `polygon`, or else `parts`.
+
+    A body is in the zone while its centre is inside the shape or on its edge.
+    """
+
+    parts: Annotated[list[RegionModel], Field(min_length=1, max_length=limits.ZONES)] | None = None
+    """Makes one zone of several shapes, which may overlap or lie apart."""
     on_enter: list[EffectModel] = []
     """The effects that are applied when a living actor's body comes into the zone, by any means. That actor is their
     owner.
@@ -114,22 +143,23 @@ class ZoneModel(Model):
             raise ValueError("'on_leave' is not a key of a zone; write 'on_exit'")
         return data
 
-    @model_validator(mode="after")
-    def _has_one_shape(self) -> Self:
-        if sum(shape is not None for shape in (self.circle, self.box, self.polygon)) != 1:
-            raise ValueError("a zone takes exactly one of 'circle', 'box' and 'polygon'")
-        if self.at is not None and self.circle is None:
-            raise ValueError("'at' is the centre of a 'circle'; a 'box' or a 'polygon' is placed by its corners")
-        return self
+    def shapes(self) -> tuple[object, ...]:
+        return *super().shapes(), self.parts
 
 
 class SpaceModel(Model):
     """The arena in which bodies move. It is a plane, on which +x is right and +y is up."""
 
+    from_map: Text | None = Field(None, alias="from")
+    """The path of a Tiled map, relative to the file that has this key. The map gives the bounds, and adds to the walls,
+    the zones and the points.
+    """
     bounds: _Corners = [[-limits.WORLD, -limits.WORLD], [limits.WORLD, limits.WORLD]]
     """Two opposite corners of the arena, such as `[[-20, -20], [20, 20]]`. No body can leave these bounds."""
-    walls: list[WallModel] = []
-    """The obstacles in the arena."""
+    walls: list[Annotated[WallModel, shorthand("from", WallModel | Name)]] = []
+    """The obstacles in the arena. A bare name is short for a wall's `from`."""
+    points: dict[Name, Annotated[list[Point], Field(min_length=1), _ONE_OR_MORE_POINTS]] = {}
+    """Named points, as in `start: [2, 3]`. A name may have several points, and can stand for them in an `at`."""
     zones: Annotated[dict[Name, ZoneModel], Field(max_length=limits.ZONES)] = {}
     """The named parts of the arena, such as a capture point. An expression tests a body with `in(NAME)`."""
     walls_block_sight: bool = False
@@ -153,6 +183,10 @@ class SpaceModel(Model):
             raise ValueError("'bounds' takes two opposite corners, such as [[-20, -20], [20, 20]]")
         if sum(len(wall.pieces()) for wall in self.walls) > limits.WALLS:
             raise ValueError(f"the walls are over the limit of {limits.WALLS:,} straight pieces")
+        if sum(map(len, self.points.values())) > limits.NAMED_POINTS:
+            raise ValueError(f"the named points are over the limit of {limits.NAMED_POINTS:,}")
+        if sum(len(zone.parts or [zone]) for zone in self.zones.values()) > limits.ZONES:
+            raise ValueError(f"the zones are over the limit of {limits.ZONES:,}, counting each of their parts")
         return self
 
 

@@ -152,15 +152,15 @@ def read_document(path: Path) -> Document:
     return parse_document(path, read_text(path))
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, limit: int = limits.FILE_BYTES) -> str:
     """Read a file that is within the limit on size. Raises FileError."""
     try:
         with path.open("rb") as file:
-            source = file.read(limits.FILE_BYTES + 1)
+            source = file.read(limit + 1)
     except OSError as error:
         raise FileError([Problem(str(path), None, f"the file cannot be read: {error.strerror}")]) from None
-    if len(source) > limits.FILE_BYTES:
-        raise FileError([Problem(str(path), None, f"the file is over the limit of {limits.FILE_BYTES:,} bytes")])
+    if len(source) > limit:
+        raise FileError([Problem(str(path), None, f"the file is over the limit of {limit:,} bytes")])
     return decode_text(path, source)
 
 

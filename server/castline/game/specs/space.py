@@ -86,6 +86,7 @@ class SpaceSpec:
     low: Point  # The bottom left corner.
     high: Point  # The top right corner.
     walls: Walls  # The walls that always stand.
+    points: dict[str, tuple[Point, ...]]  # The named points.
     pathfinders: dict[float, Pathfinder]  # For the fixed walls, by radius. Each is made when it is first needed.
     opaque_walls: Walls | None  # Those of them that block sight, or None if walls never do in this game.
     doors: tuple[tuple[Barrier, Expression], ...]  # Each door, with the condition under which it stands.

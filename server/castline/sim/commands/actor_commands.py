@@ -20,7 +20,7 @@ from castline.sim.bounds import clamp
 from castline.sim.combat.death import is_frozen
 from castline.sim.combat.effect_context import NOBODY, Origin
 from castline.sim.combat.postponing import Postponed
-from castline.sim.commands.lookup import find, find_actor, point_of, unknown
+from castline.sim.commands.lookup import find, find_actor, place_of, point_of, unknown
 from castline.sim.commands.room_commands import ROOM_HANDLERS
 from castline.sim.flow import granting, joining
 from castline.sim.room_base import RoomBase
@@ -154,7 +154,7 @@ def _go_to(actor: Actor, command: commands.GoTo) -> None:
 
 
 def _place(actor: Actor, command: commands.Place) -> None:
-    _body(actor).teleport(point_of(command.get("at")), command.get("facing"))
+    _body(actor).teleport(place_of(actor.room, command.get("at")), command.get("facing"))
 
 
 def _stop(actor: Actor, command: commands.Stop) -> None:

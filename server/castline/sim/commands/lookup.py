@@ -40,6 +40,16 @@ def point_of(written: list[float] | None) -> Point | None:
     return None if written is None else (written[0], written[1])
 
 
+def place_of(room: RoomBase, written: list[float] | str | None) -> Point | None:
+    """Return a point that is given by its coordinates or by name. Of a name's points, the least crowded is used."""
+    if not isinstance(written, str):
+        return point_of(written)
+    named = {} if room.space is None else room.space.spec.points
+    if room.space is None or written not in named:
+        raise Refusal("invalid", f"at: unknown point {quote(written)}; {listing(named)}")
+    return room.space.crowds.emptiest(named[written])
+
+
 def plain_field(field: str, data: dict[str, Any] | None) -> dict[str, Any]:
     """Return a copy of a command's field as plain data, or raise Refusal if it holds anything else."""
     try:

@@ -17,7 +17,7 @@ from castline.protocol.errors import Refusal
 from castline.sim import lifecycle
 from castline.sim.actor import Actor
 from castline.sim.commands import backend_commands
-from castline.sim.commands.lookup import find, find_actor, plain_field, point_of
+from castline.sim.commands.lookup import find, find_actor, place_of, plain_field
 from castline.sim.commands.setting_up import refuse_late_set_up
 from castline.sim.flow import joining
 from castline.sim.room_base import RoomBase
@@ -28,14 +28,12 @@ def _owner(room: RoomBase, actor: str | None) -> Actor | None:
 
 
 def _spawn(room: RoomBase, command: commands.Spawn) -> None:
-    lifecycle.spawn(
-        room, command["actor"], find("kind", command["kind"], room.game.kinds), _arrival(room.game, command)
-    )
+    lifecycle.spawn(room, command["actor"], find("kind", command["kind"], room.game.kinds), _arrival(room, command))
 
 
-def _arrival(game: Game, command: commands.Spawn | commands.Join) -> lifecycle.Arrival:
-    team = None if (named := command.get("team")) is None else find("team", named, game.teams).name
-    return lifecycle.Arrival(command.get("name"), team, point_of(command.get("at")), command.get("facing"))
+def _arrival(room: RoomBase, command: commands.Spawn | commands.Join) -> lifecycle.Arrival:
+    team = None if (named := command.get("team")) is None else find("team", named, room.game.teams).name
+    return lifecycle.Arrival(command.get("name"), team, place_of(room, command.get("at")), command.get("facing"))
 
 
 def loadout(game: Game, given: Mapping[str, Any]) -> tuple[Kind, dict[str, float], list[SkillSpec]]:
@@ -55,7 +53,7 @@ def _join(room: RoomBase, command: commands.Join) -> None:
     kind, stats, skills = loadout(room.game, command)
     data, private = plain_field("data", command.get("data")), plain_field("private", command.get("private"))
     skill_ids = [skill.id for skill in skills]
-    arrival = replace(_arrival(room.game, command), stats=stats, skills=skill_ids, data=data, private_data=private)
+    arrival = replace(_arrival(room, command), stats=stats, skills=skill_ids, data=data, private_data=private)
     joining.join(room, command["actor"], command.get("player", command["actor"]), kind, arrival)
 
 

@@ -1,7 +1,7 @@
 """The model for the actors that a room spawns by itself."""
 
 import re
-from typing import Annotated, ClassVar, Self
+from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
@@ -15,6 +15,7 @@ from castline.game.models.fields import (
     Period,
     Points,
     RoomFormula,
+    Scope,
     Seconds,
     TeamName,
     declared,
@@ -46,8 +47,8 @@ class SpawnModel(Model):
     team: TeamName | None = None
     """The team that the actors are on. The default is their kind's `team`."""
     at: Points = []
-    """The points at which the actors spawn. Of several points, the least crowded is used. The default is the `at` of
-    their team, or else of their body.
+    """The points at which the actors spawn. Of several points, the least crowded is used. The name of a zone is short
+    for `zone`. The default is the `at` of their team, or else of their body.
     """
     zone: Annotated[Name, declared("zone")] | None = None
     """A zone in which to spawn the actors, each at a random point that the walls leave free. It does not go with `at`
@@ -69,6 +70,13 @@ class SpawnModel(Model):
     """The room variables to set just before each batch, each to the value of its expression."""
     effects: list[EffectModel] = []
     """The effects that are applied to each new actor."""
+
+    @classmethod
+    def prepare(cls, data: dict[str, Any], scope: Scope) -> dict[str, Any]:
+        """Read an `at` that names a zone as `zone`."""
+        at = data.get("at")
+        is_zone = isinstance(at, str) and at in scope["zone"] and at not in scope["point"] and "zone" not in data
+        return {("zone" if key == "at" else key): value for key, value in data.items()} if is_zone else data
 
     @model_validator(mode="after")
     def _keys_agree(self) -> Self:

@@ -192,8 +192,11 @@ class Actor:
         """Have the body walk to the point `at`, round any walls. With None, end that walk."""
         self.command("go_to", at=point_as_list(at))
 
-    def place(self, at: Iterable[float] | None = None, facing: float | None = None) -> None:
-        """Move the body to the point `at`, and turn it to `facing` degrees, at once. Either may be left out."""
+    def place(self, at: Iterable[float] | str | None = None, facing: float | None = None) -> None:
+        """Move the body to the point `at`, and turn it to `facing` degrees, at once. Either may be left out.
+
+        `at` may also be the name of one of the space's points.
+        """
         self.command("place", at=point_as_list(at), facing=facing)
 
     def use(self, skill: str, target: Actor | str | None = None, *, at: Iterable[float] | None = None) -> None:
@@ -285,8 +288,8 @@ def present(actor: sim.Actor) -> sim.Actor:
     return actor
 
 
-def point_as_list(point: Iterable[float] | None) -> list[float] | None:
-    return None if point is None else list(point)
+def point_as_list(point: Iterable[float] | str | None) -> list[float] | str | None:
+    return point if point is None or isinstance(point, str) else list(point)
 
 
 def id_of(actor: Actor | str) -> str:

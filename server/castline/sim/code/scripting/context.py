@@ -176,12 +176,12 @@ class Context:
         name: str | None = None,
         *,
         team: str | None = None,
-        at: Iterable[float] | None = None,
+        at: Iterable[float] | str | None = None,
     ) -> Actor:
         """Spawn an actor of a kind, and return it.
 
         `actor` is the new actor's id, which is generated if it is left out. `name` is its display name, and `at` is the
-        point at which its body starts.
+        point at which its body starts, or the name of one of the space's points.
         """
         actor = actor or lifecycle.unused_id(self._room, kind)
         self.command("spawn", actor=actor, kind=kind, name=name, team=team, at=point_as_list(at))
