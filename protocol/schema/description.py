@@ -360,6 +360,12 @@ GAME = Record(
         Field("name", TEXT, "The game's name."),
         Field("version", TEXT, "The game's `version`, if its file states one.", optional=True),
         Field("tick_rate", WHOLE, "The number of ticks in a second."),
+        Field(
+            "send_rate",
+            WHOLE,
+            "How many times a second the server writes, if it ticks more often. Ticks then come in bursts.",
+            optional=True,
+        ),
         Field("player", TEXT, "The kind of actor that a player gets by default."),
         Field("channels", NAMES, "The channels that skills can occupy."),
         Field("bindings", MapOf(NAMES), "The keys for each input, as a browser names them."),

@@ -55,8 +55,8 @@ namespace Castline
 
         /// <summary>
         /// How many seconds in the past other actors are drawn, from 0 to 1, so that network jitter does not make them
-        /// jump. The default is two ticks. If you set this, the events that show other actors moving and acting wait
-        /// for as long.
+        /// jump. The default is two ticks, or more in a game with a <c>send_rate</c>. If you set this, the events that
+        /// show other actors moving and acting wait for as long.
         /// </summary>
         public double? Interpolation { get; set; }
 

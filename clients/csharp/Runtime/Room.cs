@@ -21,7 +21,6 @@ namespace Castline
     /// </remarks>
     public sealed class Room : IDisposable
     {
-        private const double DefaultInterpolationTicks = 2;
 
         private readonly Connection _connection;
         private readonly Clock _clock;
@@ -149,7 +148,7 @@ namespace Castline
         private LocalPlayer LocalPlayer => _player ?? throw NotJoined();
 
         /// <summary>The tick at which other actors are drawn, which is the interpolation delay before now.</summary>
-        private double SeenTick => Now - (_interpolation * TickRate ?? DefaultInterpolationTicks);
+        private double SeenTick => Now - (_interpolation * TickRate ?? 1 + Math.Ceiling((double)TickRate / (Game.SendRate ?? TickRate)));
 
         /// <summary>
         /// Starts joining a room, and returns at once. A later <see cref="Poll"/> raises a <see cref="JoinedEvent"/>,

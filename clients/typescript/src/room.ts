@@ -72,7 +72,8 @@ export interface JoinOptions {
   resumeFor?: number;
   /**
    * How many seconds in the past other actors are drawn, so that network jitter does not make them jump. The default is
-   * two ticks. If you set this, the events that show other actors moving and acting wait for as long.
+   * two ticks, or more in a game with a `send_rate`. If you set this, the events that show other actors moving and
+   * acting wait for as long.
    */
   interpolation?: number;
   /**
@@ -532,7 +533,8 @@ export class Room<N extends Names = Names> {
 
   /** Returns the tick at which other actors are drawn, which is the interpolation delay before now. */
   #seenTick(): number {
-    return this.now - (this.#interpolation === undefined ? 2 : this.#interpolation * this.tickRate);
+    if (this.#interpolation !== undefined) return this.now - this.#interpolation * this.tickRate;
+    return this.now - 1 - Math.ceil(this.tickRate / (this.game.send_rate ?? this.tickRate));
   }
 
   #receive(message: ServerMessage): void {

@@ -64,6 +64,7 @@ _INT, _MAYBE_INT, _DOUBLE = ("int", "(int){}.Whole"), ("int?", "(int?){}.WholeOr
 _WALLS = "IReadOnlyList<Wall>", "{}.ToArray(wall => new Wall(wall))"
 TYPES = {
     "Game.tick_rate": _INT,
+    "Game.send_rate": _MAYBE_INT,
     "charges.charges": _INT,
     "SkillState.charges": _MAYBE_INT,
     "SkillInfo.charges": _MAYBE_INT,

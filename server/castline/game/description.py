@@ -27,6 +27,7 @@ def describe(game: Game) -> dict[str, Any]:
         "name": game.name,
         **({} if game.version is None else {"version": game.version}),
         "tick_rate": game.tick_rate,
+        **({"send_rate": game.send_rate} if game.send_rate < game.tick_rate else {}),
         "player": game.player.name,
         "channels": list(game.channels),
         "bindings": game.bindings,

@@ -66,7 +66,7 @@ def test_the_ack_is_sent_once_and_only_to_its_sender(server):
 def test_a_quiet_room_sends_only_heartbeats(server):
     ana = server.join()
     server.tick(count=60)
-    assert [(tick["tick"], tick["events"]) for tick in ana.take()] == [(15, []), (30, []), (45, []), (60, [])]
+    assert [(tick["tick"], tick["events"]) for tick in ana.take()] == [(30, []), (60, [])]
 
 
 def test_snapshots_come_ten_times_a_second(server):

@@ -466,6 +466,7 @@ namespace Castline
             Name = data["name"].Name;
             Version = data["version"].Text;
             TickRate = (int)data["tick_rate"].Whole;
+            SendRate = (int?)data["send_rate"].WholeOrNull;
             Player = data["player"].Name;
             Channels = data["channels"].ToArray<string>(item => item.Name);
             Bindings = data["bindings"].ToTable<IReadOnlyList<string>>(item => item.ToArray<string>(inner => inner.Name));
@@ -489,6 +490,11 @@ namespace Castline
 
         /// <summary>The number of ticks in a second.</summary>
         public int TickRate { get; internal set; }
+
+        /// <summary>
+        /// How many times a second the server writes, if it ticks more often. Ticks then come in bursts.
+        /// </summary>
+        public int? SendRate { get; internal set; }
 
         /// <summary>The kind of actor that a player gets by default.</summary>
         public string Player { get; internal set; }

@@ -18,7 +18,6 @@ const _LocalPlayer := preload("prediction/local_player.gd")
 const _Mirror := preload("mirror/mirror.gd")
 
 const PING_SECONDS := 1.0
-const DEFAULT_INTERPOLATION_TICKS := 2.0
 ## Held actions are repeated for at most this far back, so that a frozen game gets no flood.
 const LONGEST_CATCH_UP_SECONDS := 1
 const REPEAT := {
@@ -73,7 +72,8 @@ func poll() -> void:
 ## Returns the tick at which other actors are drawn.
 func seen_tick() -> float:
 	if _interpolation == null:
-		return clock.now() - DEFAULT_INTERPOLATION_TICKS
+		var tick_rate: float = mirror.game.tick_rate
+		return clock.now() - 1.0 - ceilf(tick_rate / mirror.game.get("send_rate", tick_rate))
 	return clock.now() - _interpolation * mirror.game.tick_rate
 
 

@@ -713,6 +713,8 @@ class Game(TypedDict):
     version: NotRequired[str]
     # The number of ticks in a second.
     tick_rate: int
+    # How many times a second the server writes, if it ticks more often. Ticks then come in bursts.
+    send_rate: NotRequired[int]
     # The kind of actor that a player gets by default.
     player: str
     # The channels that skills can occupy.

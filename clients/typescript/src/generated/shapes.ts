@@ -666,6 +666,8 @@ export interface Game {
   version?: string;
   /** The number of ticks in a second. */
   tick_rate: number;
+  /** How many times a second the server writes, if it ticks more often. Ticks then come in bursts. */
+  send_rate?: number;
   /** The kind of actor that a player gets by default. */
   player: string;
   /** The channels that skills can occupy. */

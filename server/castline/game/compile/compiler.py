@@ -77,6 +77,7 @@ class _GameCompiler:
             name=model.name,
             version=model.version,
             tick_rate=model.tick_rate,
+            send_rate=model.send_rate or model.tick_rate,
             player=player,
             bindings=_bindings(model.bindings, [kinds[kind] for kind in model.player_kinds()]),
             channels=tuple(model.channels),

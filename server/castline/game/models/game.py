@@ -2,7 +2,15 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, TypeAdapter, ValidationError, ValidationInfo, field_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    TypeAdapter,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+)
 
 from castline.game.expressions.constants import NO_CONSTANTS, Constants
 from castline.game.models.actors import KindModel
@@ -46,6 +54,14 @@ def _format(value: Any) -> int:
     if isinstance(value, bool) or value not in (1, "1", 2, "2"):
         raise ValueError(f"this version of Castline reads formats 1 and 2, not {quote(value)}")
     return int(value)
+
+
+def _within_tick_rate(send_rate: int, info: ValidationInfo) -> int:
+    if send_rate > (tick_rate := info.data.get("tick_rate", send_rate)):
+        raise ValueError(
+            f"a room cannot send more often than it ticks; give at most the tick_rate, {tick_rate}"
+        )
+    return send_rate
 
 
 def _refuse_fraction(value: Any) -> Any:
@@ -95,6 +111,10 @@ class GameModel(Model):
     """
     tick_rate: Annotated[int, Field(ge=1, le=120), AS_NUMBER] = 30
     """How many times a second each room runs a tick."""
+    send_rate: Annotated[int, Field(ge=5), AS_NUMBER, AfterValidator(_within_tick_rate)] | None = None
+    """How many times a second each room writes to its clients. A lower rate saves the server's CPU and adds delay.
+    Clients still get every tick, several at a time. The default is `tick_rate`.
+    """
     player: KindName | None = None
     """The kind of actor that a joining player gets. The default is the first kind."""
     bindings: dict[Annotated[Name, declared("input")], list[Name]] = {}

@@ -435,6 +435,7 @@ class Game:
     name: str
     version: str | None
     tick_rate: int
+    send_rate: int
     player: Kind
     bindings: dict[str, list[str]]
     channels: tuple[str, ...]

@@ -23,8 +23,6 @@ from castline.protocol.packing import Packer
 
 # A client that joins with `snapshots` is sent every actor's whole state this often.
 _SNAPSHOTS_PER_SECOND: Final = 10
-# Ticks without events are not sent, except this often, so that clients keep their clocks and know the link is up.
-_HEARTBEATS_PER_SECOND: Final = 2
 _NOBODY: Final[set[Seat]] = set()
 
 
@@ -60,7 +58,16 @@ class Encoder:
 class Audience:
     """The seats that share a codec and a view, and so share most of their frames. With no view they see every actor."""
 
-    __slots__ = ("codec", "view", "seats", "_router", "_last_sent", "_shared_frame", "_public_states")
+    __slots__ = (
+        "codec",
+        "view",
+        "seats",
+        "_router",
+        "_last_sent",
+        "_longest_silence",
+        "_shared_frame",
+        "_public_states",
+    )
 
     def __init__(self, encoder: Encoder, view: View | None) -> None:
         self.codec = encoder.codec
@@ -68,6 +75,10 @@ class Audience:
         self.seats: list[Seat] = []
         self._router = encoder.router
         self._last_sent = encoder.router.room.tick
+        # A tick without events is sent only so that clients hear one each second, keep their clocks and know that the
+        # link is up. Such a tick must be built early by as many ticks as it may then wait for the game's `send_rate`.
+        game = encoder.router.room.game
+        self._longest_silence = game.tick_rate - (game.tick_rate - 1) // game.send_rate
         self._shared_frame = b""
         self._public_states: dict[str, bytes] = {}  # A cache of this tick's encoded states, by actor.
 
@@ -81,7 +92,7 @@ class Audience:
         tick, tick_rate = room.tick, room.game.tick_rate
         new_actors = report.spawned if self.view is None else self.view.fresh
         has_news = self._select(report, new_actors) or bool(new_actors)
-        is_shared_sent = has_news or tick - self._last_sent >= tick_rate // _HEARTBEATS_PER_SECOND
+        is_shared_sent = has_news or tick - self._last_sent >= self._longest_silence
         self._shared_frame = b""
         if is_shared_sent:
             states = self._encode_states(report, new_actors, None) if new_actors else []

@@ -17,6 +17,7 @@ from castline.host.seats.seat import Seat
 from castline.host.served_game import ServedGame
 from castline.host.telemetry.metrics import Metrics
 from castline.protocol import limits
+from castline.protocol.clock import is_frame
 from castline.protocol.codecs import Codec
 from castline.protocol.errors import Refusal
 from castline.protocol.events import Event
@@ -33,7 +34,7 @@ class Publisher:
 
     __slots__ = (
         "_served_game", "_room", "_metrics", "_router", "_encoders", "_joining", "_report", "_state_limit",
-        "_next_build", "_encoding", "_unwritten", "_tick_share", "_match", "_feeds",
+        "_next_build", "_encoding", "_unwritten", "_tick_share", "_skips_sends", "_match", "_feeds",
     )  # fmt: skip
 
     def __init__(
@@ -54,6 +55,7 @@ class Publisher:
         self._encoding: list[SharedState] = []  # These still have states to encode, and the oldest is first.
         self._unwritten: dict[Seat, Welcome] = {}
         self._feeds: dict[Seat, PredictionFeed] = {}
+        self._skips_sends = room.game.send_rate < tick_rate
         # A game with longer ticks does more on each, so that its clients wait no longer for their welcomes.
         self._tick_share = max(1, _USUAL_TICK_RATE // tick_rate)
 
@@ -111,6 +113,10 @@ class Publisher:
         for encoder in self._encoders.values():
             for audience in encoder.audiences.values():
                 self._metrics.sent_bytes += audience.send()
+        if self._skips_sends:
+            room = self._room
+            if is_frame(room.tick, room.game.send_rate, room.game.tick_rate) or room.match.is_over:
+                self._flush()
         if self._report is not None:
             report, self._report = self._report, None
             self._build_welcomes(report)
@@ -128,6 +134,13 @@ class Publisher:
                 for seat in audience.seats:
                     if seat.is_welcomed:
                         seat.write(empty_tick)
+        self._flush()
+
+    def _flush(self) -> None:
+        for encoder in self._encoders.values():
+            for audience in encoder.audiences.values():
+                for seat in audience.seats:
+                    seat.flush()
 
     def _send_predictions(self) -> None:
         """Writes each predicting seat its actor's changes, ahead of the frame of the tick that made them."""
@@ -174,7 +187,7 @@ class Publisher:
 
     def _add_to_audience(self, seat: Seat, shared: SharedState, report: TickReport) -> None:
         codec = seat.codec
-        seat.enter_audience(shared.audience.view)
+        seat.enter_audience(shared.audience.view, self._skips_sends)
         shared.audience.seats.append(seat)
         self._unwritten[seat] = Welcome(seat, shared, self._router, report)
         if seat.predicts and seat.actor is not None:

@@ -34,7 +34,7 @@ class Seat:
     __slots__ = (
         "link", "write", "codec", "player", "actor", "snapshots", "ack", "acked", "own_frame", "welcome_size",
         "generation", "handled", "is_confirmed", "view", "on_welcome", "_before_welcome", "_behind_welcome",
-        "_held_frames", "follows", "predicts",
+        "_held_frames", "_unsent", "follows", "predicts",
     )  # fmt: skip
 
     def __init__(self, link: Link, codec: Codec, player: Player, snapshots: bool) -> None:
@@ -62,6 +62,8 @@ class Seat:
         self._before_welcome: list[dict[str, Any]] = []
         self._behind_welcome: list[bytes] | None = None  # The frames that wait while the welcome is unwritten.
         self._held_frames: list[bytes] | None = None
+        # In a game that sends less often than it ticks, frames wait here for `flush`.
+        self._unsent: list[bytes] | None = None
 
     @property
     def is_welcomed(self) -> bool:
@@ -73,6 +75,7 @@ class Seat:
 
     def hold(self) -> None:
         """Buffers the welcome and every later frame until `release`, while the seat is being stored."""
+        self.flush()
         self._held_frames = []
         self._choose_writer()
 
@@ -83,22 +86,33 @@ class Seat:
             for data in frames:
                 self.link.write(data)
 
-    def enter_audience(self, view: View | None) -> None:
+    def flush(self) -> None:
+        """Writes the frames that wait for the game's `send_rate`. The event loop sends them with one system call."""
+        if self._unsent:
+            for data in self._unsent:
+                self.link.write(data)
+            self._unsent.clear()
+
+    def enter_audience(self, view: View | None, waits_for_flush: bool) -> None:
         """Buffers every frame from now until `welcome`, which writes those frames behind the welcome."""
+        self._unsent = [] if waits_for_flush else None
         self.view, self._behind_welcome = view, []
         self._choose_writer()
 
     def leave_audience(self) -> None:
         """Forgets the frames of a match that has been replaced, so that none can follow the next match's welcome."""
+        self.flush()
         self.view, self._behind_welcome, self.own_frame = None, None, b""
         self._choose_writer()
 
     def _choose_writer(self) -> None:
         buffer = self._held_frames if self._behind_welcome is None else self._behind_welcome
-        if buffer is None:
-            self.write = self.link.write
-        else:
+        if buffer is not None:
             self.write = buffer.append
+        elif self._unsent is not None:
+            self.write = self._unsent.append
+        else:
+            self.write = self.link.write
 
     def acknowledge(self, seq: int) -> None:
         """Has the next tick's frame acknowledge `seq`, unless that was the last number acknowledged."""
@@ -110,6 +124,7 @@ class Seat:
             self._before_welcome.append(message)
         elif self.player.seat is self:
             self.write(frame(self.codec.encode(message), self.codec.is_binary))
+            self.flush()
 
     def welcome(self, data: bytes) -> None:
         """Writes the welcome's frame, and then the replies and the ticks that have waited for it."""
@@ -121,9 +136,11 @@ class Seat:
             self.send(self._before_welcome.pop(0))
         for later_frame in frames:
             self.write(later_frame)
+        self.flush()
         on_welcome, self.on_welcome = self.on_welcome, None
         if on_welcome is not None:
             on_welcome()
 
     def dismiss(self, refusal: Refusal, code: int) -> None:
+        self.flush()
         send_refusal(self.link, self.codec, refusal, code)

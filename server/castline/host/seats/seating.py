@@ -248,6 +248,7 @@ class Seating:
             if moved_to is None:
                 seat.dismiss(refusal, code)
             else:
+                seat.flush()
                 send_redirect(seat.link, seat.codec, moved_to)
         self._publisher.remove_all()
 

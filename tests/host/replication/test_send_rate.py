@@ -1,0 +1,76 @@
+"""A game with a `send_rate` sends the same ticks as any other, several at a time."""
+
+from itertools import pairwise
+from pathlib import Path
+
+import pytest
+
+from castline.game.loading import load_game
+from castline.game.problems import FileError
+from castline.game.read.document import Document
+from castline.protocol.codecs import DENSE
+from castline.protocol.errors import Refusal
+from tests.support.games import game_of, hero_game
+from tests.support.hosting import FakeServer
+
+
+def served(**keys):
+    return FakeServer(game_of(hero_game({"actions": {"jump": {}}}, **keys)))
+
+
+def jump_and_listen(server):
+    """Press or release on each of 12 ticks, and return the messages that arrived on each."""
+    ana, arrivals = server.join(codec=DENSE), []
+    for seq in range(1, 13):
+        ana.send(type="input", input="jump", value=seq % 2, seq=seq)
+        server.tick()
+        arrivals.append(ana.take())
+    return arrivals
+
+
+def test_ticks_arrive_in_bursts_and_are_otherwise_the_same():
+    bursts, steady = jump_and_listen(served(send_rate=10)), jump_and_listen(served())
+    assert list(map(len, bursts)) == [0, 0, 3] * 4
+    assert [tick for burst in bursts for tick in burst] == [tick for (tick,) in steady]
+
+
+@pytest.mark.parametrize(("tick_rate", "send_rate"), [(30, None), (30, 7), (120, 5), (1, None)])
+def test_a_quiet_room_is_heard_about_once_a_second_and_no_less(tick_rate, send_rate):
+    server = served(tick_rate=tick_rate, send_rate=send_rate)
+    ana, heard_on = server.join(codec=DENSE), [0]
+    for tick in range(1, 6 * tick_rate):
+        ana.session.silent_sweeps = 0
+        server.tick()
+        for number, _ in ana.take():
+            assert tick - tick_rate / 5 <= number <= tick
+            heard_on.append(tick)
+    assert 6 <= len(heard_on) <= 8
+    assert max(later - earlier for earlier, later in pairwise(heard_on)) <= tick_rate
+
+
+@pytest.mark.parametrize("interruption", ["ping", "end", "dismiss", "move"])
+def test_the_waiting_ticks_go_ahead_of_any_other_message(interruption):
+    server = served(send_rate=5)
+    ana, hosted = server.join(), server.host.rooms["arena"]
+    ana.send(type="input", input="jump", value=1, seq=1)
+    server.tick()
+    assert ana.frames == []
+    if interruption == "ping":
+        ana.send(type="ping")
+    elif interruption == "end":
+        hosted.inbox.order({"do": "end", "outcome": "draw"})
+        server.tick()
+    else:
+        hosted.seating.dismiss_all(Refusal("restarting", ""), 1012, "ws://next" if interruption == "move" else None)
+    first, *others = ana.take()
+    assert (first["ack"], others != []) == (1, True)
+
+
+def test_clients_are_told_only_of_a_rate_below_the_tick_rate():
+    assert [served(send_rate=rate).join().welcome["game"].get("send_rate") for rate in (10, 30)] == [10, None]
+
+
+@pytest.mark.parametrize(("send_rate", "words"), [(31, "at most the tick_rate, which is 30"), (4, "send_rate")])
+def test_a_rate_that_cannot_be_kept_is_refused(send_rate, words):
+    with pytest.raises(FileError, match=words):
+        load_game(Document(Path("game.yaml"), hero_game(send_rate=send_rate)))
