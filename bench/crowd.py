@@ -35,7 +35,7 @@ BOT_KINDS: Final = {"souls": "hollow", "moba": "rival", "shooter": "drone"}
 _WARM_UP_TICKS: Final = 60
 
 
-def crowded(kit: str, actors: int, bots: int) -> dict[str, Any]:
+def crowded(kit: str, actors: int, bots: int, players: int = PLAYERS) -> dict[str, Any]:
     """Return a kit's game, changed to start with `bots` bots in a square sized for `actors`, and never to end."""
     game: dict[str, Any] = json.loads(json.dumps(read_document(BENCH.parent / "examples" / kit / "game.yaml").data))
     half, dice = sqrt(actors * AREA_PER_ACTOR) / 2, random.Random(0)
@@ -46,7 +46,7 @@ def crowded(kit: str, actors: int, bots: int) -> dict[str, Any]:
     walls = [{"pillar": point, "radius": 1} for point in points(actors // ACTORS_PER_PILLAR)]
     game["space"] |= {"bounds": [[-half, -half], [half, half]], "walls": walls}
     for place in game.get("teams", {}).values() or [next(iter(game["actors"].values()))["body"]]:
-        place["at"] = points(PLAYERS)
+        place["at"] = points(players)
     teams, bot = list(game.get("teams", [None])), game["actors"][BOT_KINDS[kit]]
     # A bot's `go_to` rule sends it to a fixed point when it sees no enemy, which would bunch the whole crowd together.
     bot["ai"] = [rule for rule in bot["ai"] if "go_to" not in rule]
@@ -64,18 +64,29 @@ class ServedFigures:
     bytes: float
 
 
-async def serve(core: int, kit: str, seconds: float, interest: int | None, build: Path | None) -> ServedFigures:
-    game = crowded(kit, ACTORS, ACTORS - PLAYERS)
+async def serve(
+    core: int,
+    kit: str,
+    seconds: float,
+    interest: int | None,
+    build: Path | None,
+    actors: int = ACTORS,
+    seats: int = PLAYERS,
+) -> ServedFigures:
+    game = crowded(kit, actors, actors - seats, seats)
     game["space"]["interest"] = interest
     keys = dict.fromkeys([*next(iter(game["actors"].values()))["actions"], *KEY_INPUTS], 1)
-    server, players = Castline(core, game=game, build=build), list[Player]()
+    server, players = (
+        Castline(core, f"--max-players={seats}", game=game, build=build),
+        list[Player](),
+    )
 
     def counters() -> tuple[float, float, int]:
         return time.monotonic(), server.cpu_seconds(), sum(player.bytes_received for player in players)
 
     try:
         await server.wait_until_up()
-        players += (await server.fill_room(0, PLAYERS)).values()
+        players += (await server.fill_room(0, seats)).values()
         for index, player in enumerate(players):
             player.key_weights = keys
             player.play(random.Random(index))
@@ -93,7 +104,7 @@ async def serve(core: int, kit: str, seconds: float, interest: int | None, build
             player.transport.abort()
         server.stop()
     elapsed, cpu, received = (end - start for start, end in zip(before, after, strict=True))
-    return ServedFigures(cpu / elapsed, (last - first) / elapsed, received / elapsed / PLAYERS)
+    return ServedFigures(cpu / elapsed, (last - first) / elapsed, received / elapsed / seats)
 
 
 def simulate(kit: str, ticks: int) -> tuple[float, float, float]:

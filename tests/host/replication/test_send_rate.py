@@ -14,8 +14,8 @@ from tests.support.games import game_of, hero_game
 from tests.support.hosting import FakeServer
 
 
-def served(**keys):
-    return FakeServer(game_of(hero_game({"actions": {"jump": {}}}, **keys)))
+def served(tick_rate=30, **keys):
+    return FakeServer(game_of(hero_game({"actions": {"jump": {}}}, tick_rate=tick_rate, **keys)))
 
 
 def jump_and_listen(server):
@@ -70,7 +70,7 @@ def test_clients_are_told_only_of_a_rate_below_the_tick_rate():
     assert [served(send_rate=rate).join().welcome["game"].get("send_rate") for rate in (10, 30)] == [10, None]
 
 
-@pytest.mark.parametrize(("send_rate", "words"), [(31, "at most the tick_rate, which is 30"), (4, "send_rate")])
+@pytest.mark.parametrize(("send_rate", "words"), [(31, "at most the tick_rate, 30"), (4, "send_rate")])
 def test_a_rate_that_cannot_be_kept_is_refused(send_rate, words):
     with pytest.raises(FileError, match=words):
-        load_game(Document(Path("game.yaml"), hero_game(send_rate=send_rate)))
+        load_game(Document(Path("game.yaml"), hero_game(tick_rate=30, send_rate=send_rate)))

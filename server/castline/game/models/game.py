@@ -58,9 +58,7 @@ def _format(value: Any) -> int:
 
 def _within_tick_rate(send_rate: int, info: ValidationInfo) -> int:
     if send_rate > (tick_rate := info.data.get("tick_rate", send_rate)):
-        raise ValueError(
-            f"a room cannot send more often than it ticks; give at most the tick_rate, {tick_rate}"
-        )
+        raise ValueError(f"a room cannot send more often than it ticks; give at most the tick_rate, {tick_rate}")
     return send_rate
 
 

@@ -59,15 +59,8 @@ class Audience:
     """The seats that share a codec and a view, and so share most of their frames. With no view they see every actor."""
 
     __slots__ = (
-        "codec",
-        "view",
-        "seats",
-        "_router",
-        "_last_sent",
-        "_longest_silence",
-        "_shared_frame",
-        "_public_states",
-    )
+        "codec", "view", "seats", "_router", "_last_sent", "_longest_silence", "_shared_frame", "_public_states",
+    )  # fmt: skip
 
     def __init__(self, encoder: Encoder, view: View | None) -> None:
         self.codec = encoder.codec
