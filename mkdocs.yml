@@ -68,6 +68,7 @@ nav:
       - Connecting a client:
           - guides/clients.md
           - guides/typescript-client.md
+          - guides/three.md
           - guides/csharp-client.md
           - guides/python-client.md
       - Running a server:

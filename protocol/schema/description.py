@@ -244,6 +244,13 @@ CLIP_INFO = Record(
         Field("loop", FLAG, "Whether the clip starts again when it reaches its end."),
         Field("speed", NUMBER, "The clip's own speed. A negative speed plays it backwards."),
         Field("events", ListOf(CLIP_EVENT_INFO), "The clip's named moments.", optional=True),
+        Field(
+            "motions",
+            MapOf(NUMBER),
+            "For a blend tree, the speed of each motion. Every motion plays at the same share of its length as the "
+            "clip does, and from its end if that speed is negative.",
+            optional=True,
+        ),
     ],
 )
 
@@ -264,6 +271,9 @@ LAYER_INFO = Record(
         Field("weight", NUMBER, "The layer's weight, unless the layer's state gives another."),
         Field("clips", MapOf(CLIP_INFO), "The layer's clips, by name."),
         Field("transitions", ListOf(TRANSITION_INFO), "The transitions between the layer's clips."),
+        Field("mask", ListOf(TEXT), "The only bones that the layer moves, each with those below it.", optional=True),
+        Field("mode", TEXT, "This is `additive` for a layer that adds to those before it.", optional=True),
+        Field("follows", TEXT, "The layer that this one keeps in step with, as a synced layer does.", optional=True),
     ],
 )
 

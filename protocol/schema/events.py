@@ -54,15 +54,22 @@ from .state import (
 from .terms import (
     ACTION,
     ACTOR,
+    CLIP,
+    CUSTOM,
     FLAG,
     KIND,
+    LAYER,
     NUMBER,
+    ROOM_PHASE,
     SKILL,
     STAT,
+    STATE,
     STATUS_NAME,
+    TEAM,
     TEXT,
     TICK,
     TRUE,
+    VARIABLE,
     WHOLE,
     Audience,
     Choice,
@@ -78,7 +85,7 @@ ALL, OWNER, SERVER = Audience.ALL, Audience.OWNER, Audience.SERVER
 
 _SKILL = Field("skill", SKILL, "The skill's id.")
 _CONTROLLER = Field("controller", TEXT, "The controller's name.")
-_LAYER = Field("layer", TEXT, "The layer's name.")
+_LAYER = Field("layer", LAYER, "The layer's name.")
 _CALL = [
     Field("service", TEXT, "The service's name in the server's settings."),
     Field("call", WHOLE, "The call's number. A match counts its calls from 1."),
@@ -111,7 +118,7 @@ EVENTS = [
         [
             Field("kind", KIND, "The actor's kind in the game file."),
             Field("name", TEXT, "The actor's display name.", optional=True),
-            Field("team", TEXT, "The actor's team.", optional=True),
+            Field("team", TEAM, "The actor's team.", optional=True),
             Field("by_sight", TRUE, "Whether the actor only came into this client's sight.", optional=True),
             Field(
                 "was",
@@ -151,7 +158,7 @@ EVENTS = [
         "A skill has entered a phase.",
         [
             _SKILL,
-            Field("state", TEXT, "The state of the skill that is running."),
+            Field("state", STATE, "The state of the skill that is running."),
             Field("phase", PHASE, "The phase that was entered."),
             Field("target", Nullable(ACTOR), "The actor that the skill was used on."),
             Field(
@@ -256,7 +263,7 @@ EVENTS = [
         [
             _CONTROLLER,
             _LAYER,
-            Field("clip", TEXT, "The clip's name."),
+            Field("clip", CLIP, "The clip's name."),
             Field("name", TEXT, "The name of the moment."),
             Field("value", Nullable(TEXT), "The value that the game file gives the moment."),
         ],
@@ -306,7 +313,7 @@ EVENTS = [
         "A combo has moved on to its next step, or was reset to its first.",
         [
             _SKILL,
-            Field("state", TEXT, "The state that the next use of the skill will run."),
+            Field("state", STATE, "The state that the next use of the skill will run."),
             Field("ends", Nullable(TICK), "The last tick on which that state can start, or null after a reset."),
         ],
         packed=[Layout(8, [Row(STATES)], tail=[TicksUntil("ends")])],
@@ -580,7 +587,7 @@ EVENTS = [
         Audience.CHOSEN,
         "The game's code or an `emit` effect has sent an event of the game's own.",
         [
-            Field("name", TEXT, "The name that the game gave the event."),
+            Field("name", CUSTOM, "The name that the game gave the event."),
             Field("data", DATA, "Whatever the game sent with the event."),
             Field(
                 "to",
@@ -599,7 +606,7 @@ EVENTS = [
         ALL,
         "A room variable ended the tick with a new value.",
         [
-            Field("variable", TEXT, "The variable's name."),
+            Field("variable", VARIABLE, "The variable's name."),
             Field("value", NUMBER, "The variable's value."),
         ],
         may_be_of_room=True,
@@ -609,7 +616,7 @@ EVENTS = [
         ALL,
         "The match has entered a phase.",
         [
-            Field("phase", TEXT, "The phase's name under `room.phases`."),
+            Field("phase", ROOM_PHASE, "The phase's name under `room.phases`."),
             Field("ends", Nullable(TICK), "The tick on which the phase runs out, if it has a `for`."),
         ],
         may_be_of_room=True,

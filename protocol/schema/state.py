@@ -5,14 +5,21 @@ from .terms import (
     ACTION,
     ACTOR,
     ANY,
+    CLIP,
     FLAG,
     KIND,
+    LAYER,
     NUMBER,
+    OBJECT,
+    ROOM_PHASE,
     SKILL,
     STAT,
+    STATE,
     STATUS_NAME,
+    TEAM,
     TEXT,
     TICK,
+    VARIABLE,
     WHOLE,
     Audience,
     Choice,
@@ -48,13 +55,13 @@ ACTIVE_CLIP = Record(
     "ActiveClip",
     "What one layer of an animation controller is playing. Times are in seconds.",
     [
-        Field("actionclip", Nullable(TEXT), "The clip that is playing, or null once the layer has exited."),
+        Field("actionclip", Nullable(CLIP), "The clip that is playing, or null once the layer has exited."),
         Field(
             "playback_time",
             NUMBER,
             "The position in the clip. It wraps if the clip loops, and otherwise stops at the end.",
         ),
-        Field("previous", Nullable(TEXT), "The clip before this one, which plays on for as long as the blend lasts."),
+        Field("previous", Nullable(CLIP), "The clip before this one, which plays on for as long as the blend lasts."),
         Field("previous_time", NUMBER, "The position in the previous clip."),
         Field(
             "transition",
@@ -102,7 +109,7 @@ LAYER_STATE = Record(
     "One layer of an animation controller, with what the layer is playing.",
     [
         ACTIVE_CLIP,
-        Field("layer", TEXT, "The layer's name."),
+        Field("layer", LAYER, "The layer's name."),
         Field("weight", NUMBER, "The layer's weight."),
     ],
 )
@@ -158,7 +165,7 @@ SKILL_STATE = Record(
     [
         Field(
             "state",
-            TEXT,
+            STATE,
             "The state that is running or would run next. Other players are shown it only while it runs.",
             optional=True,
         ),
@@ -213,7 +220,7 @@ HOLDER = Record(
     "The running skill that occupies a channel.",
     [
         Field("skill", SKILL, "The skill's id."),
-        Field("state", TEXT, "The state of the skill that is running."),
+        Field("state", STATE, "The state of the skill that is running."),
     ],
 )
 
@@ -270,7 +277,7 @@ ACTOR_STATE = Record(
         Field("skills", MapOf(SKILL_STATE, SKILL), "The actor's skills, in the order of their slots."),
         Field("controllers", MapOf(CONTROLLER_STATE), "The actor's animation controllers, by name."),
         Field("cues", ListOf(CUE), "What the actor's scripts show, in order of `uid`."),
-        Field("team", TEXT, "The actor's team.", optional=True),
+        Field("team", TEAM, "The actor's team.", optional=True),
         Field("body", MOTION, "Where the actor is, if its kind has a body.", optional=True),
         Field(
             "statuses",
@@ -294,9 +301,9 @@ WORLD_OBJECT = Record(
     "A projectile or an area of effect.",
     [
         Field("uid", WHOLE, "A number that identifies the object within the room."),
-        Field("name", TEXT, "The object's name under `projectiles`, `areas` or `pickups` in the game file."),
+        Field("name", OBJECT, "The object's name under `projectiles`, `areas` or `pickups` in the game file."),
         Field("source", Nullable(ACTOR), "The actor that made the object."),
-        Field("team", Nullable(TEXT), "The team of the actor that made the object."),
+        Field("team", Nullable(TEAM), "The team of the actor that made the object."),
         MOTION,
         Field("started", TICK, "The tick on which the object was made."),
         Field("ends", TICK, "The tick on which the object runs out, unless something stops it sooner."),
@@ -331,7 +338,7 @@ ACTOR_RESULT = Record(
             Nullable(TEXT),
             "The id of the actor's player. Clients are sent null unless the game has `shows_player_ids`.",
         ),
-        Field("team", TEXT, "The actor's team.", optional=True),
+        Field("team", TEAM, "The actor's team.", optional=True),
         Field("stats", MapOf(NUMBER), "The value of each stat. Clients are not sent private stats."),
     ],
 )
@@ -343,7 +350,7 @@ RESULT = Record(
         Field("tick", TICK, "The last tick of the match."),
         Field("outcome", TEXT, "The game's word for how the match ended."),
         Field("data", DATA, "Whatever was given with the command or call that ended the match."),
-        Field("variables", MapOf(NUMBER), "The final value of each room variable."),
+        Field("variables", MapOf(NUMBER, VARIABLE), "The final value of each room variable."),
         Field("actors", ListOf(ACTOR_RESULT), "Every actor in the room, whether or not it was in sight."),
         Field("left", ListOf(ACTOR_RESULT), "The players who left early, with their kept stats.", optional=True),
         Field(
@@ -360,10 +367,10 @@ ROOM_STATE = Record(
     "RoomState",
     "The state that belongs to the room and to no actor.",
     [
-        Field("variables", MapOf(NUMBER), "The value of each room variable, such as a score."),
+        Field("variables", MapOf(NUMBER, VARIABLE), "The value of each room variable, such as a score."),
         Field("cues", ListOf(CUE), "What the room's own scripts show, in order of `uid`."),
         Field("result", Nullable(RESULT), "How the match ended, or null until it has."),
-        Field("phase", Nullable(TEXT), "The phase that the match is in, if the game has phases.", optional=True),
+        Field("phase", Nullable(ROOM_PHASE), "The phase that the match is in, if the game has phases.", optional=True),
         Field("ends", Nullable(TICK), "The tick on which the phase runs out, if it has a `for`.", optional=True),
         Field(
             "objects",

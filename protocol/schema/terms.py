@@ -52,9 +52,15 @@ class GameName:
     """Text that names one of the game's skills, stats or the like. TypeScript checks it with `castline types`."""
 
     what: str
+    # Files that an earlier `castline types` wrote have no such names, and TypeScript must then accept any text.
+    may_be_unlisted: bool = False
 
 
 SKILL, STAT, STATUS_NAME, ACTION, KIND = map(GameName, ("skill", "stat", "status", "action", "kind"))
+STATE, CLIP, LAYER, VARIABLE, CUSTOM, ROOM_PHASE, TEAM, OBJECT = (
+    GameName(what, may_be_unlisted=True)
+    for what in ("state", "clip", "layer", "variable", "custom", "phase", "team", "object")
+)
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ import subprocess
 import pytest
 
 from castline.protocol.packing import PHASES
-from tests.support.games import KITS, ROOT
+from tests.support.games import KITS, ROOT, hero_game
 from tests.support.kit_matches import (
     check_dense_ticks_are_used_where_a_server_has_them,
     check_game_and_version_are_stated,
@@ -107,17 +107,86 @@ async def test_a_server_that_is_down_gets_an_error_that_says_what_to_do(project,
     assert "check that the server is up" in ran.stderr
 
 
+def complaints(project, source):
+    (project / "game.ts").write_text(source)
+    flags = ["--noEmit", "--strict", "--module", "nodenext", "--target", "es2023"]
+    return run(TOOLS / "tsc", *flags, "game.ts", cwd=project).stdout
+
+
 def test_with_the_games_types_a_misspelt_name_fails_to_compile(project):
     assert castline("types", KITS["souls"], "--only", "typescript", cwd=project).returncode == 0
+    source = (
+        example("game.ts")
+        + """
+        room.on("phase", ({ state }) => state === "flask");
+        room.clips()[0]?.actionclip === "slash";
+    """
+    )
+    assert complaints(project, source) == ""
+    right = ['"roll"', 'use("flask"', "stats.stamina", '"parried"', '=== "flask"', '"slash"']
+    for name in right:
+        source = source.replace(name, f"{name[:-2]}zz{name[-1]}")
+    assert complaints(project, source).count(": error TS") == len(right)
 
-    def complaints(source):
-        (project / "game.ts").write_text(source)
-        flags = ["--noEmit", "--strict", "--module", "nodenext", "--target", "es2023"]
-        return run(TOOLS / "tsc", *flags, "game.ts", cwd=project).stdout
 
-    assert complaints(source := example("game.ts")) == ""
-    for right, wrong in ('"roll"', '"rol"'), ('"flask"', '"flsk"'), ("stats.stamina", "stats.stamna"):
-        assert wrong.strip('"').removeprefix("stats.") in complaints(source.replace(right, wrong))
+SHOP_CODE = """
+from dataclasses import dataclass, field
+from typing import Literal
+from castline.api import on_message
+
+@dataclass
+class Order:
+    item: Literal["sword", "bread"]
+    at: tuple[float, float] | None = None
+    extras: list["Order"] = field(default_factory=list)
+
+@on_message("buy", Order)
+def buy(ctx, event):
+    ctx.emit_to(ctx.actor, "bought")
+
+@on_message("wave")
+def wave(ctx, event):
+    ctx.emit("waved")
+"""
+SHOP_CLIENT = """
+import { type ClipInfo, join, type Names, type Room } from "@castline/client";
+import type { GameNames } from "./castline-game.js";
+
+const room = await join<GameNames>("ws://127.0.0.1");
+room.send("buy", { item: "sword", at: [1, 2], extras: [{ item: "bread" }] });
+room.send("wave");
+room.on("custom", ({ name }) => name === "bought" || name === "waved");
+room.on("variable", ({ variable }) => variable === "gold");
+const gold: number = room.variables.gold;
+const player: string | null | undefined = room.result?.actors[0]?.player;
+const clip: ClipInfo | undefined = room.game.controllers.any?.layers[0]?.clips.any;
+// @ts-expect-error
+room.send("buy", { item: "swrod" });
+// @ts-expect-error
+room.send("buy", { item: "sword", count: 2 });
+// @ts-expect-error
+room.send("buy");
+// @ts-expect-error
+room.send("wave", { hand: "left" });
+// @ts-expect-error
+room.on("custom", ({ name }) => name === "bougth");
+// @ts-expect-error
+room.variables.glod;
+
+// The first release wrote only these names.
+type Earlier = Pick<GameNames, "skill" | "button" | "input" | "action" | "stat" | "status" | "kind" | "message">;
+for (const loose of [await join("ws://127.0.0.1"), await join<Earlier>("ws://127.0.0.1")]) loose.variables.anything;
+(await join<Earlier>("ws://127.0.0.1")).send("buy", { anything: 1 });
+(await join("ws://127.0.0.1")).send("anything");
+export const sender = <N extends Names>(any: Room<N>, name: N["message"]) => any.send(name, { anything: 1 });
+"""
+
+
+def test_with_the_games_types_a_messages_data_must_fit_and_earlier_types_still_work(project):
+    (project / "shop.py").write_text(SHOP_CODE)
+    (project / "shop.json").write_text(json.dumps(hero_game(code="shop.py", room={"variables": {"gold": 0}})))
+    assert castline("types", "shop.json", "--only", "typescript", cwd=project).stderr == ""
+    assert complaints(project, SHOP_CLIENT) == ""
 
 
 def test_the_whole_package_is_under_50_kb_gzipped(project):

@@ -28,6 +28,8 @@ import type {
   Game,
   GameEvent,
   LayerState,
+  MessageData,
+  NameOf,
   Names,
   Point,
   Pose,
@@ -37,6 +39,7 @@ import type {
   StandingWall,
   Tick,
   Welcome,
+  WithoutPayloads,
   WorldObject,
 } from "./types.ts";
 import { Connection } from "./wire/connection.ts";
@@ -109,6 +112,8 @@ export function join<N extends Names = Names>(url: string | URL, options: JoinOp
  * `error` event carries its `seq`.
  */
 export class Room<N extends Names = Names> {
+  /** This never has a value. It lets the compiler tell which names the room was given. */
+  declare readonly "~names"?: N;
   readonly #connection: Connection;
   readonly #clock = new Clock(seconds);
   readonly #handlers = new Handlers();
@@ -217,8 +222,8 @@ export class Room<N extends Names = Names> {
   }
 
   /** The phase that the match is in, or null if the game has no phases. */
-  get phase(): string | null {
-    return this.#mirror.phase;
+  get phase(): NameOf<N, "phase"> | null {
+    return this.#mirror.phase as NameOf<N, "phase"> | null;
   }
 
   /** The tick on which the phase runs out, or null if it has no fixed length. */
@@ -227,8 +232,8 @@ export class Room<N extends Names = Names> {
   }
 
   /** The room's variables, such as a score, by name. */
-  get variables(): Readonly<Record<string, number>> {
-    return this.#mirror.variables;
+  get variables(): Readonly<Record<NameOf<N, "variable">, number>> {
+    return this.#mirror.variables as Record<NameOf<N, "variable">, number>;
   }
 
   /** The data that the room's scripts publish for clients to show. An actor's cues are in that actor's state. */
@@ -237,16 +242,16 @@ export class Room<N extends Names = Names> {
   }
 
   /** How the match ended, or null while it is still being played. */
-  get result(): Result | null {
-    return this.#mirror.result;
+  get result(): Result<N> | null {
+    return this.#mirror.result as Result<N> | null;
   }
 
   /**
    * The projectiles and areas that this player can see, at their current positions. They include the player's own
    * projectiles that the server has not reported yet, which are marked `predicted`.
    */
-  get objects(): ShownObject[] {
-    return this.#own.objects();
+  get objects(): ShownObject<N>[] {
+    return this.#own.objects() as ShownObject<N>[];
   }
 
   /**
@@ -343,16 +348,16 @@ export class Room<N extends Names = Names> {
    * empty list.
    * @throws A {@link CastlineError} with `unknown_actor` if the actor is not in {@link Room.actors}.
    */
-  clips(actor: string | null = this.#actor, controller?: string): LayerState[] {
+  clips(actor: string | null = this.#actor, controller?: string): LayerState<N>[] {
     const { controllers } = this.#findActor(actor);
     const [first] = controllers.keys();
     if (actor !== this.#mirror.own && (this.game.space || this.#interpolation !== undefined))
-      return this.#findActor(actor).playedAt(controller ?? first ?? "", this.#seenTick());
+      return this.#findActor(actor).playedAt(controller ?? first ?? "", this.#seenTick()) as LayerState<N>[];
     const found = controllers.get(controller ?? first ?? "");
     const layers = found?.playing(this.now) ?? [];
-    if (actor !== this.#mirror.own || !found) return layers;
+    if (actor !== this.#mirror.own || !found) return layers as LayerState<N>[];
     const outlook = this.#player.outlook();
-    if (outlook) return this.#own.clips(controller ?? first ?? "", layers, outlook);
+    if (outlook) return this.#own.clips(controller ?? first ?? "", layers, outlook) as LayerState<N>[];
     for (const { skill, state, began } of this.#player.forecast.hasHeard ? [] : this.windups) {
       const animation = stateInfo(this.game, skill, state)?.animation;
       if (!animation || (animation.controller ?? first) !== (controller ?? first)) continue;
@@ -370,7 +375,7 @@ export class Room<N extends Names = Names> {
         ...advanced(info, entered, Math.max(0, this.now - began) / this.tickRate),
       };
     }
-    return layers;
+    return layers as LayerState<N>[];
   }
 
   /**
@@ -470,7 +475,10 @@ export class Room<N extends Names = Names> {
    * @returns The command's `seq`.
    * @throws A {@link CastlineError} with `too_large` if the encoded message is over 4,096 bytes.
    */
-  send(name: N["message"], data: Record<string, unknown> = {}): number {
+  send<Name extends N["message"]>(name: Name, ...data: MessageData<N, Name>): number;
+  /** Sends one of the messages that the game's code declares, where the game's types do not give its data. */
+  send(this: WithoutPayloads, name: N["message"], data?: Record<string, unknown>): number;
+  send(name: string, data: unknown = {}): number {
     return this.#connection.command({ type: "message", name, data });
   }
 

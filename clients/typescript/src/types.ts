@@ -29,13 +29,35 @@ export interface Names {
   status: string;
   kind: string;
   message: string;
+  // The rest are optional, because the files that an earlier `castline types` wrote do not have them.
+  state?: string;
+  clip?: string;
+  layer?: string;
+  variable?: string;
+  custom?: string;
+  phase?: string;
+  team?: string;
+  object?: string;
 }
+
+/** The game's names of one sort, such as `NameOf<GameNames, "clip">`, or any text if `N` does not list those. */
+export type NameOf<N extends Names, Sort extends keyof Names> = N[Sort] & string;
+
+/** `castline types` also writes `payloads`, which has the type of each message's data by the message's name. */
+type PayloadOf<N, Name extends string> = N extends { payloads: Record<Name, infer Data> } ? Data : never;
+
+/** What `send` takes after a message's name. The data may be left out if none of its fields is required. */
+export type MessageData<N, Name extends string> =
+  Record<never, never> extends PayloadOf<N, Name> ? [data?: PayloadOf<N, Name>] : [data: PayloadOf<N, Name>];
+
+/** A room whose game's names have no `payloads`, so that a message may carry any data. */
+export type WithoutPayloads = { readonly "~names"?: { message: string; payloads?: never } };
 
 /** Where a body is, and which way it faces. */
 export interface Pose extends Pick<Motion, "x" | "y" | "facing"> {}
 
 /** A projectile or an area, as it is to be drawn. */
-export interface ShownObject extends WorldObject {
+export interface ShownObject<N extends Names = Names> extends WorldObject<N> {
   /** Set on a projectile of the player's that the server has not reported yet. Its `uid` is negative. */
   predicted?: true;
   /** The `uid` of the predicted projectile whose place this one has taken. */

@@ -25,6 +25,7 @@ from ..layouts import (
 )
 from ..terms import (
     COMMON_FIELDS,
+    VARIABLE,
     Checked,
     Choice,
     Either,
@@ -78,7 +79,7 @@ def files() -> dict[str, str]:
 
 def _shapes() -> Iterator[Iterable[str]]:
     yield ["/** The shapes of the shown state, the game's description and the events. */"]
-    yield ['import type { Names } from "../types.ts";']
+    yield ['import type { NameOf, Names } from "../types.ts";']
     yield ["type Table<Key extends string, Value> = { [key in Key]?: Value };"]
     yield from map(_declaration, (*state_types(), *description_types()))
     for event in CLIENT_EVENTS:
@@ -154,7 +155,7 @@ def _type(type_: Type) -> str:
         case Scalar():
             return _SCALARS[type_]
         case GameName():
-            return f'N["{type_.what}"]'
+            return f'NameOf<N, "{type_.what}">' if type_.may_be_unlisted else f'N["{type_.what}"]'
         case Choice():
             return type_.name or _union(type_.values)
         case Nullable():
@@ -162,7 +163,9 @@ def _type(type_: Type) -> str:
         case ListOf():
             return f"({_type(type_.of)})[]" if " | " in _type(type_.of) else f"{_type(type_.of)}[]"
         case MapOf():
-            return f"{'Table' if _is_generic(type_.key) else 'Record'}<{_type(type_.key)}, {_type(type_.of)}>"
+            # An actor has only some of the game's skills and stats, but a room has all of its variables.
+            is_partial = _is_generic(type_.key) and type_.key != VARIABLE
+            return f"{'Table' if is_partial else 'Record'}<{_type(type_.key)}, {_type(type_.of)}>"
         case Either():
             return " | ".join(map(_type, type_.options))
         case Record() | Forms() | Vector():

@@ -190,11 +190,15 @@ def _layer(layer: LayerSpec) -> dict[str, Any]:
     for name, extras in layer.extras.items():
         if extras.events:
             clips[name]["events"] = [{"name": event.name, "at": event.at} for event in extras.events]
+    for name, speeds in layer.motion_speeds.items():
+        clips[name]["motions"] = speeds
     arrows = _unique(
         (transition.source, transition.to.name if transition.to else EXIT) for transition in _transitions(layer)
     )
     transitions = [{"from": source, "to": to} for source, to in arrows]
-    return {"name": layer.name, "weight": layer.weight, "clips": clips, "transitions": transitions}
+    unusual = {"mask": list(layer.mask), "mode": "additive" if layer.is_additive else None, "follows": layer.follows}
+    described = {"name": layer.name, "weight": layer.weight, "clips": clips, "transitions": transitions}
+    return described | {key: value for key, value in unusual.items() if value}
 
 
 def _transitions(layer: LayerSpec) -> list[Transition]:

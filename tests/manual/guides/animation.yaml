@@ -40,3 +40,8 @@ Timing a skill from its clip:
   ticks: 32
   commands: [*ana, *slash]
   expect: [{tick: 13, phase: active}, {tick: 31, phase: idle}]
+Masks and additive layers:
+  game: {actors: {hero: {controllers: {body: soldier}}}}
+  ticks: 1
+  commands: [*ana]
+  expect: [{event: clip, layer: torso, actionclip: aim}, {event: clip, layer: breath, actionclip: breathe}]

@@ -268,6 +268,7 @@ namespace Castline
             Length = data["length"].Number;
             Loop = data["loop"].IsTrue;
             Speed = data["speed"].Number;
+            Motions = data["motions"].ToTable<double>(item => item.Number);
         }
 
         /// <summary>The clip's length, in seconds.</summary>
@@ -278,6 +279,12 @@ namespace Castline
 
         /// <summary>The clip's own speed. A negative speed plays it backwards.</summary>
         public double Speed { get; internal set; }
+
+        /// <summary>
+        /// For a blend tree, the speed of each motion. Every motion plays at the same share of its length as the clip
+        /// does, and from its end if that speed is negative.
+        /// </summary>
+        public IReadOnlyDictionary<string, double> Motions { get; internal set; }
     }
 
     /// <summary>One layer of a controller asset.</summary>
@@ -288,6 +295,9 @@ namespace Castline
             Name = data["name"].Name;
             Weight = data["weight"].Number;
             Clips = data["clips"].ToTable<ClipInfo>(item => new ClipInfo(item));
+            Mask = data["mask"].ToArray<string>(item => item.Name);
+            Mode = data["mode"].Text;
+            Follows = data["follows"].Text;
         }
 
         /// <summary>The layer's name.</summary>
@@ -298,6 +308,15 @@ namespace Castline
 
         /// <summary>The layer's clips, by name.</summary>
         public IReadOnlyDictionary<string, ClipInfo> Clips { get; internal set; }
+
+        /// <summary>The only bones that the layer moves, each with those below it.</summary>
+        public IReadOnlyList<string> Mask { get; internal set; }
+
+        /// <summary>This is <c>additive</c> for a layer that adds to those before it.</summary>
+        public string? Mode { get; internal set; }
+
+        /// <summary>The layer that this one keeps in step with, as a synced layer does.</summary>
+        public string? Follows { get; internal set; }
     }
 
     /// <summary>One status of the game.</summary>

@@ -550,6 +550,9 @@ class ClipInfo(TypedDict):
     speed: float
     # The clip's named moments.
     events: NotRequired[list[ClipEventInfo]]
+    # For a blend tree, the speed of each motion. Every motion plays at the same share of its length as the clip does,
+    # and from its end if that speed is negative.
+    motions: NotRequired[dict[str, float]]
 
 
 # An arrow in a layer's state machine. Clients are not told its condition.
@@ -575,6 +578,12 @@ class LayerInfo(TypedDict):
     clips: dict[str, ClipInfo]
     # The transitions between the layer's clips.
     transitions: list[TransitionInfo]
+    # The only bones that the layer moves, each with those below it.
+    mask: NotRequired[list[str]]
+    # This is `additive` for a layer that adds to those before it.
+    mode: NotRequired[str]
+    # The layer that this one keeps in step with, as a synced layer does.
+    follows: NotRequired[str]
 
 
 class AssetInfo(TypedDict):

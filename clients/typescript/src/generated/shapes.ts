@@ -1,7 +1,7 @@
 // Generated from protocol/schema by `python -m protocol.schema`. Do not edit.
 /** The shapes of the shown state, the game's description and the events. */
 
-import type { Names } from "../types.ts";
+import type { NameOf, Names } from "../types.ts";
 
 type Table<Key extends string, Value> = { [key in Key]?: Value };
 
@@ -16,7 +16,7 @@ export interface Holder<N extends Names = Names> {
   /** The skill's id. */
   skill: N["skill"];
   /** The state of the skill that is running. */
-  state: string;
+  state: NameOf<N, "state">;
 }
 
 /** How far one use of a skill has got. The use ends as `idle`, or early as `interrupted`. */
@@ -31,9 +31,9 @@ export interface Cooldown {
 }
 
 /** One skill of an actor. */
-export interface SkillState {
+export interface SkillState<N extends Names = Names> {
   /** The state that is running or would run next. Other players are shown it only while it runs. */
-  state?: string;
+  state?: NameOf<N, "state">;
   /** The phase that the skill is in. */
   phase: Phase;
   /** The tick on which the phase began, or null while the skill is idle. */
@@ -67,13 +67,13 @@ export interface SkillState {
 }
 
 /** One layer of an animation controller, with what the layer is playing. */
-export interface LayerState {
+export interface LayerState<N extends Names = Names> {
   /** The clip that is playing, or null once the layer has exited. */
-  actionclip: string | null;
+  actionclip: NameOf<N, "clip"> | null;
   /** The position in the clip. It wraps if the clip loops, and otherwise stops at the end. */
   playback_time: number;
   /** The clip before this one, which plays on for as long as the blend lasts. */
-  previous: string | null;
+  previous: NameOf<N, "clip"> | null;
   /** The position in the previous clip. */
   previous_time: number;
   /** The name of the transition that is blending, or null if no transition began the blend. */
@@ -97,11 +97,11 @@ export interface LayerState {
   /** The weights of the previous clip's motions, while it blends out. */
   previous_weights?: Record<string, number>;
   /** The layer's name. */
-  layer: string;
+  layer: NameOf<N, "layer">;
 }
 
 /** One animation controller of an actor. */
-export interface ControllerState {
+export interface ControllerState<N extends Names = Names> {
   /** A number that identifies the controller within the room. */
   uid: number;
   /** The controller asset that is connected, or null. */
@@ -117,7 +117,7 @@ export interface ControllerState {
   /** The room's time, in seconds, at which the controller last read its clock. */
   sync_time: number;
   /** What each layer was playing at that time. */
-  layers: LayerState[];
+  layers: LayerState<N>[];
 }
 
 /** Data that a running script shows to clients, such as a prompt or a progress bar. */
@@ -189,13 +189,13 @@ export interface ActorState<N extends Names = Names> {
   /** The skill that occupies each channel, or null for a free channel. */
   channels: Record<string, Holder<N> | null>;
   /** The actor's skills, in the order of their slots. */
-  skills: Table<N["skill"], SkillState>;
+  skills: Table<N["skill"], SkillState<N>>;
   /** The actor's animation controllers, by name. */
-  controllers: Record<string, ControllerState>;
+  controllers: Record<string, ControllerState<N>>;
   /** What the actor's scripts show, in order of `uid`. */
   cues: Cue[];
   /** The actor's team. */
-  team?: string;
+  team?: NameOf<N, "team">;
   /** Where the actor is, if its kind has a body. */
   body?: Motion;
   /** The statuses on the actor, in order of `uid`, if the game has any statuses. */
@@ -209,7 +209,7 @@ export interface ActorState<N extends Names = Names> {
 }
 
 /** One actor as it stood at the end of a match. */
-export interface ActorResult {
+export interface ActorResult<N extends Names = Names> {
   /** The actor's id. */
   actor: string;
   /** The actor's kind in the game file. */
@@ -219,13 +219,13 @@ export interface ActorResult {
   /** The id of the actor's player. Clients are sent null unless the game has `shows_player_ids`. */
   player: string | null;
   /** The actor's team. */
-  team?: string;
+  team?: NameOf<N, "team">;
   /** The value of each stat. Clients are not sent private stats. */
   stats: Record<string, number>;
 }
 
 /** How a match ended. */
-export interface Result {
+export interface Result<N extends Names = Names> {
   /** The last tick of the match. */
   tick: number;
   /** The game's word for how the match ended. */
@@ -233,11 +233,11 @@ export interface Result {
   /** Whatever was given with the command or call that ended the match. */
   data: Record<string, unknown>;
   /** The final value of each room variable. */
-  variables: Record<string, number>;
+  variables: Record<NameOf<N, "variable">, number>;
   /** Every actor in the room, whether or not it was in sight. */
-  actors: ActorResult[];
+  actors: ActorResult<N>[];
   /** The players who left early, with their kept stats. */
-  left?: ActorResult[];
+  left?: ActorResult<N>[];
 }
 
 /** The region that a hit or an area covers. */
@@ -255,15 +255,15 @@ export interface Shape {
 }
 
 /** A projectile or an area of effect. */
-export interface WorldObject {
+export interface WorldObject<N extends Names = Names> {
   /** A number that identifies the object within the room. */
   uid: number;
   /** The object's name under `projectiles`, `areas` or `pickups` in the game file. */
-  name: string;
+  name: NameOf<N, "object">;
   /** The actor that made the object. */
   source: string | null;
   /** The team of the actor that made the object. */
-  team: string | null;
+  team: NameOf<N, "team"> | null;
   /** The position on the axis that points right. */
   x: number;
   /** The position on the axis that points up. */
@@ -302,31 +302,31 @@ export interface StandingWall {
 }
 
 /** The state that belongs to the room and to no actor. */
-export interface RoomState {
+export interface RoomState<N extends Names = Names> {
   /** The value of each room variable, such as a score. */
-  variables: Record<string, number>;
+  variables: Record<NameOf<N, "variable">, number>;
   /** What the room's own scripts show, in order of `uid`. */
   cues: Cue[];
   /** How the match ended, or null until it has. */
-  result: Result | null;
+  result: Result<N> | null;
   /** The phase that the match is in, if the game has phases. */
-  phase?: string | null;
+  phase?: NameOf<N, "phase"> | null;
   /** The tick on which the phase runs out, if it has a `for`. */
   ends?: number | null;
   /** The projectiles and areas, in order of `uid`, if the game has space. */
-  objects?: WorldObject[];
+  objects?: WorldObject<N>[];
   /** The closed doors and the walls that effects have put up, in order of `uid`, if there are any. */
   walls?: StandingWall[];
 }
 
 /** What one layer of an animation controller is playing. Times are in seconds. */
-export interface ActiveClip {
+export interface ActiveClip<N extends Names = Names> {
   /** The clip that is playing, or null once the layer has exited. */
-  actionclip: string | null;
+  actionclip: NameOf<N, "clip"> | null;
   /** The position in the clip. It wraps if the clip loops, and otherwise stops at the end. */
   playback_time: number;
   /** The clip before this one, which plays on for as long as the blend lasts. */
-  previous: string | null;
+  previous: NameOf<N, "clip"> | null;
   /** The position in the previous clip. */
   previous_time: number;
   /** The name of the transition that is blending, or null if no transition began the blend. */
@@ -521,6 +521,11 @@ export interface ClipInfo {
   speed: number;
   /** The clip's named moments. */
   events?: ClipEventInfo[];
+  /**
+   * For a blend tree, the speed of each motion. Every motion plays at the same share of its length as the clip does,
+   * and from its end if that speed is negative.
+   */
+  motions?: Record<string, number>;
 }
 
 /** An arrow in a layer's state machine. Clients are not told its condition. */
@@ -541,6 +546,12 @@ export interface LayerInfo {
   clips: Record<string, ClipInfo>;
   /** The transitions between the layer's clips. */
   transitions: TransitionInfo[];
+  /** The only bones that the layer moves, each with those below it. */
+  mask?: string[];
+  /** This is `additive` for a layer that adds to those before it. */
+  mode?: string;
+  /** The layer that this one keeps in step with, as a synced layer does. */
+  follows?: string;
 }
 
 /** One controller asset: an animation state machine that controllers can be connected to. */
@@ -707,7 +718,7 @@ type SpawnFields<N extends Names = Names> = {
   /** The actor's display name. */
   name?: string;
   /** The actor's team. */
-  team?: string;
+  team?: NameOf<N, "team">;
   /** Whether the actor only came into this client's sight. */
   by_sight?: true;
   /** The actor's earlier kind, if it was in the room already and has changed kind. Its state is replaced. */
@@ -739,7 +750,7 @@ type PhaseFields<N extends Names = Names> = {
   /** The skill's id. */
   skill: N["skill"];
   /** The state of the skill that is running. */
-  state: string;
+  state: NameOf<N, "state">;
   /** The phase that was entered. */
   phase: Phase;
   /** The actor that the skill was used on. */
@@ -788,17 +799,17 @@ type SkillFields<N extends Names = Names> = {
 };
 
 /** A layer of an animation controller has entered a clip. */
-type ClipFields = {
+type ClipFields<N extends Names = Names> = {
   /** The controller's name. */
   controller: string;
   /** The layer's name. */
-  layer: string;
+  layer: NameOf<N, "layer">;
   /** The clip that is playing, or null once the layer has exited. */
-  actionclip: string | null;
+  actionclip: NameOf<N, "clip"> | null;
   /** The position in the clip. It wraps if the clip loops, and otherwise stops at the end. */
   playback_time: number;
   /** The clip before this one, which plays on for as long as the blend lasts. */
-  previous: string | null;
+  previous: NameOf<N, "clip"> | null;
   /** The position in the previous clip. */
   previous_time: number;
   /** The name of the transition that is blending, or null if no transition began the blend. */
@@ -824,11 +835,11 @@ type ClipFields = {
 };
 
 /** A clip plays on with a new speed, layer weight or blend tree weights. */
-type MixFields = {
+type MixFields<N extends Names = Names> = {
   /** The controller's name. */
   controller: string;
   /** The layer's name. */
-  layer: string;
+  layer: NameOf<N, "layer">;
   /** The factor by which the clip's own speed is multiplied. */
   playback_speed: number;
   /** The layer's weight, if that is an expression. */
@@ -838,13 +849,13 @@ type MixFields = {
 };
 
 /** A clip has played past one of its named moments, such as a footstep. */
-type ClipEventFields = {
+type ClipEventFields<N extends Names = Names> = {
   /** The controller's name. */
   controller: string;
   /** The layer's name. */
-  layer: string;
+  layer: NameOf<N, "layer">;
   /** The clip's name. */
-  clip: string;
+  clip: NameOf<N, "clip">;
   /** The name of the moment. */
   name: string;
   /** The value that the game file gives the moment. */
@@ -904,7 +915,7 @@ type ComboFields<N extends Names = Names> = {
   /** The skill's id. */
   skill: N["skill"];
   /** The state that the next use of the skill will run. */
-  state: string;
+  state: NameOf<N, "state">;
   /** The last tick on which that state can start, or null after a reset. */
   ends: number | null;
 };
@@ -1018,17 +1029,17 @@ type StatusGoneFields<N extends Names = Names> = {
 };
 
 /** A projectile or an area was made, or has changed. */
-type ObjectLiveFields = {
+type ObjectLiveFields<N extends Names = Names> = {
   /** What happened to the object. */
   change: "made" | "changed";
   /** A number that identifies the object within the room. */
   uid: number;
   /** The object's name under `projectiles`, `areas` or `pickups` in the game file. */
-  name: string;
+  name: NameOf<N, "object">;
   /** The actor that made the object. */
   source: string | null;
   /** The team of the actor that made the object. */
-  team: string | null;
+  team: NameOf<N, "team"> | null;
   /** The position on the axis that points right. */
   x: number;
   /** The position on the axis that points up. */
@@ -1050,17 +1061,17 @@ type ObjectLiveFields = {
 };
 
 /** A projectile or an area has ended. */
-type ObjectEndedFields = {
+type ObjectEndedFields<N extends Names = Names> = {
   /** What happened to the object. */
   change: "ended";
   /** A number that identifies the object within the room. */
   uid: number;
   /** The object's name under `projectiles`, `areas` or `pickups` in the game file. */
-  name: string;
+  name: NameOf<N, "object">;
   /** The actor that made the object. */
   source: string | null;
   /** The team of the actor that made the object. */
-  team: string | null;
+  team: NameOf<N, "team"> | null;
   /** The position on the axis that points right. */
   x: number;
   /** The position on the axis that points up. */
@@ -1082,17 +1093,17 @@ type ObjectEndedFields = {
 };
 
 /** A projectile or an area has left this client's sight, and its position is kept secret. */
-type ObjectLostFields = {
+type ObjectLostFields<N extends Names = Names> = {
   /** What happened to the object. */
   change: "ended";
   /** A number that identifies the object within the room. */
   uid: number;
   /** The object's name under `projectiles`, `areas` or `pickups` in the game file. */
-  name: string;
+  name: NameOf<N, "object">;
   /** The actor that made the object. */
   source?: string | null;
   /** The team of the actor that made the object. */
-  team?: string | null;
+  team?: NameOf<N, "team"> | null;
   /** The position on the axis that points right. */
   x?: number;
   /** The position on the axis that points up. */
@@ -1171,7 +1182,7 @@ type CueFields = {
 /** The game's code or an `emit` effect has sent an event of the game's own. */
 type CustomFields<N extends Names = Names> = {
   /** The name that the game gave the event. */
-  name: string;
+  name: NameOf<N, "custom">;
   /** Whatever the game sent with the event. */
   data: Record<string, unknown>;
   /** The actor behind the `emit` effect. */
@@ -1181,17 +1192,17 @@ type CustomFields<N extends Names = Names> = {
 };
 
 /** A room variable ended the tick with a new value. */
-type VariableFields = {
+type VariableFields<N extends Names = Names> = {
   /** The variable's name. */
-  variable: string;
+  variable: NameOf<N, "variable">;
   /** The variable's value. */
   value: number;
 };
 
 /** The match has entered a phase. */
-type RoomPhaseFields = {
+type RoomPhaseFields<N extends Names = Names> = {
   /** The phase's name under `room.phases`. */
-  phase: string;
+  phase: NameOf<N, "phase">;
   /** The tick on which the phase runs out, if it has a `for`. */
   ends: number | null;
 };
@@ -1205,17 +1216,17 @@ type SeatFields = {
 };
 
 /** The match has ended. This is the room's last event. */
-type ResultFields = {
+type ResultFields<N extends Names = Names> = {
   /** The game's word for how the match ended. */
   outcome: string;
   /** Whatever was given with the command or call that ended the match. */
   data: Record<string, unknown>;
   /** The final value of each room variable. */
-  variables: Record<string, number>;
+  variables: Record<NameOf<N, "variable">, number>;
   /** Every actor in the room, whether or not it was in sight. */
-  actors: ActorResult[];
+  actors: ActorResult<N>[];
   /** The players who left early, with their kept stats. */
-  left?: ActorResult[];
+  left?: ActorResult<N>[];
 };
 
 /** The fields of each event that always has an `actor`. */
@@ -1237,11 +1248,11 @@ export interface ActorEvents<N extends Names> {
   /** The actor has gained a skill, or is about to lose one. */
   skill: SkillFields<N>;
   /** A layer of an animation controller has entered a clip. */
-  clip: ClipFields;
+  clip: ClipFields<N>;
   /** A clip plays on with a new speed, layer weight or blend tree weights. */
-  mix: MixFields;
+  mix: MixFields<N>;
   /** A clip has played past one of its named moments, such as a footstep. */
-  clip_event: ClipEventFields;
+  clip_event: ClipEventFields<N>;
   /** A command has connected, configured or updated an animation controller. */
   controller: ControllerFields;
   /** A request to use a skill could not start at once, and is waiting or was refused. */
@@ -1281,7 +1292,7 @@ export interface ActorEvents<N extends Names> {
 /** The fields of each event whose `actor` may be null, which stands for the room. */
 export interface RoomEvents<N extends Names> {
   /** A projectile, area or pickup was made, changed or ended. If it left sight, only `uid` and `name` are sent. */
-  object: ObjectLiveFields | ObjectEndedFields | ObjectLostFields;
+  object: ObjectLiveFields<N> | ObjectEndedFields<N> | ObjectLostFields<N>;
   /** A door has closed or opened, or a wall that an effect makes has gone up or come down. */
   wall: WallFields;
   /** A script has changed what it shows. If `data` is null, the cue is gone. */
@@ -1289,9 +1300,9 @@ export interface RoomEvents<N extends Names> {
   /** The game's code or an `emit` effect has sent an event of the game's own. */
   custom: CustomFields<N>;
   /** A room variable ended the tick with a new value. */
-  variable: VariableFields;
+  variable: VariableFields<N>;
   /** The match has entered a phase. */
-  room_phase: RoomPhaseFields;
+  room_phase: RoomPhaseFields<N>;
   /** The match has ended. This is the room's last event. */
-  result: ResultFields;
+  result: ResultFields<N>;
 }

@@ -58,6 +58,9 @@ def _layer(model: LayerModel, asset: AssetModel, dependencies: Dependencies) -> 
         is_lively=bool(extras or weight_by or model.follows),
         from_any=tuple(leaving[ANY]),
         from_clip={name: tuple(leaving[name]) for name in clips},
+        mask=tuple(model.mask),
+        is_additive=model.mode == "additive",
+        motion_speeds={name: clip.blend.speeds() for name, clip in model.clips.items() if clip.blend},
     )
 
 

@@ -96,13 +96,13 @@ class BlendModel(Model):
                 raise ValueError(f"the motion {name!r} needs {wanted}, because the blend's 'by' lists {listed}")
         return self
 
-    def leaves(self) -> list[str]:
-        """Return the names of the motions that are clips, including those in nested trees."""
-        return [
-            leaf
+    def speeds(self) -> dict[str, float]:
+        """Return the speed of each motion that is a clip, including those in nested trees."""
+        return {
+            leaf: float(motion.speed * speed)
             for name, motion in self.motions.items()
-            for leaf in (motion.blend.leaves() if motion.blend else [name])
-        ]
+            for leaf, speed in (motion.blend.speeds() if motion.blend else {name: 1}).items()
+        }
 
 
 class ClipEventModel(Model):
@@ -142,7 +142,7 @@ class ClipModel(Model):
                     f"the event {event.name!r} is at {event.at:g} s, past the clip's {self.lap():g} s; lower its "
                     "'at', or raise the clip's 'length'"
                 )
-            if event.motion is not None and event.motion not in (known := self.blend.leaves() if self.blend else []):
+            if event.motion is not None and event.motion not in (known := self.blend.speeds() if self.blend else {}):
                 raise UnknownName("motion", event.motion, known)
         return self
 
@@ -222,6 +222,14 @@ class LayerModel(Model):
     weight: Annotated[_Weight, _OR_FORMULA] = 1
     """How strongly the layer shows, which is passed on to clients. An expression is evaluated on each update of the
     controller, and its value is kept from 0 to 1.
+    """
+    mask: Annotated[Unique[Name], one_or_more(Name)] = []
+    """The bones that the layer moves, each with all the bones below it. This is passed on to clients. The default is
+    the whole skeleton.
+    """
+    mode: Literal["override", "additive"] = "override"
+    """How clients combine the layer with those listed before it. An `override` layer replaces their pose, as far as its
+    weight goes. An `additive` layer adds the difference between its clip's pose and that clip's first frame.
     """
     follows: Name | None = None
     """Another layer to keep in step with. Whenever that layer enters a clip, this layer enters its own clip of the same

@@ -203,6 +203,10 @@ class LayerSpec:
     is_lively: bool  # Whether the layer has `extras`, `weight_by` or `follows`, and so needs work mid-clip.
     from_any: tuple[Transition, ...]
     from_clip: dict[str, tuple[Transition, ...]]
+    # The rest is only for clients to draw by.
+    mask: tuple[str, ...]
+    is_additive: bool
+    motion_speeds: dict[str, dict[str, float]]  # For each clip that is a blend tree, the speed of each motion.
 
 
 @dataclass(slots=True, eq=False)
