@@ -24,7 +24,7 @@ _GUIDES = {
     "skills.md": "Skill State Cancel Condition",
     "statuses.md": "Status Shield",
     "combat.md": "Reaction",
-    "space.md": "Space Wall Team Body",
+    "space.md": "Space Wall Team SpawnPoint Body",
     "doors-and-zones.md": "Barrier Zone Region",
     "hits.md": "Hit Cone Box Chain Projectile Area Pickup",
     "matches.md": "Room Variable Spawn Ending Fate Rule",

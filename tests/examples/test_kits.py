@@ -14,9 +14,11 @@ from castline.cli.scenarios.scenario import load_scenario
 from castline.game.loading import load_game
 from castline.game.read.document import Document, read_document
 from castline.sim.room import Room
-from tests.support.games import KITS, VERSUS, do, kit
+from tests.support.games import KITS, PAYLOAD, VERSUS, do, kit
 
-SCENARIOS = [path for game in (*KITS.values(), VERSUS) for path in sorted(game.parent.glob("scenarios/*.yaml"))]
+SCENARIOS = [
+    path for game in (*KITS.values(), VERSUS, PAYLOAD) for path in sorted(game.parent.glob("scenarios/*.yaml"))
+]
 
 
 def without(game_path, changes):

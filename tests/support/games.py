@@ -14,6 +14,7 @@ ARENA = ROOT / "examples" / "arena" / "game.yaml"
 # In these kits a player fights from the first tick.
 KITS = {name: ROOT / "examples" / name / "game.yaml" for name in ("souls", "moba", "shooter", "raid")}
 VERSUS = ROOT / "examples" / "versus" / "game.yaml"
+PAYLOAD = ROOT / "examples" / "payload" / "game.yaml"
 
 
 @cache

@@ -18,6 +18,14 @@ Add teams and spawn points:
   ticks: 1
   commands: [{tick: 0, do: join, actor: ana}, {tick: 0, do: join, actor: bo}, {tick: 0, do: join, actor: cy}]
   expect: [{actor: bo, team: blue}, {actor: bo, x: 10, facing: 180}, {actor: cy, team: red}, {x: -10, y: 0}, {x: -10, y: 5}]
+Swap sides:
+  game: {actors: {hero: {body: {}}}}
+  ticks: 2
+  commands:
+    - {tick: 0, do: join, actor: ana}
+    - {tick: 1, do: set_variables, variables: {round: 2}}
+    - {tick: 1, do: respawn, actor: ana}
+  expect: [{tick: 0, x: -10}, {tick: 1, x: 10, facing: 180}]
 Root or slow an actor during a skill:
   game: {actors: {hero: {skills: [stomp, scope]}}}
   ticks: 41

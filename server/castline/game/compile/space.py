@@ -32,10 +32,21 @@ def points_of(written: Iterable[list[float]]) -> tuple[Point, ...]:
 def compile_teams(game: GameModel) -> dict[str, Team]:
     return {
         name: Team(
-            name, points_of(team.at), None if team.facing is None else as_facing(team.facing), team.joinable, team.size
+            name,
+            points_of(team.at),
+            _facing(team.facing),
+            team.joinable,
+            team.size,
+            tuple(
+                (formula(other.condition), points_of(other.at), _facing(other.facing)) for other in team.spawn_points
+            ),
         )
         for name, team in game.teams.items()
     }
+
+
+def _facing(angle: float | None) -> float | None:
+    return None if angle is None else as_facing(angle)
 
 
 def compile_body(game: GameModel, kind: KindModel, dependencies: Dependencies) -> BodySpec | None:

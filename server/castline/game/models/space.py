@@ -34,6 +34,7 @@ from castline.protocol import limits
 
 _Corners = Annotated[list[Point], Field(min_length=2, max_length=2)]
 _ONE_OR_MORE_POINTS = BeforeValidator(as_points, json_schema_input_type=list[Point] | Point)
+_Facing = Annotated[float, Field(ge=-360, le=360), AS_NUMBER]
 
 
 def outline(corners: list[list[float]]) -> list[list[float]]:
@@ -190,6 +191,17 @@ class SpaceModel(Model):
         return self
 
 
+class SpawnPointModel(Model):
+    """Where a team's members spawn while a condition holds, such as in the second half of a match."""
+
+    condition: RoomFormula = Field(alias="if")
+    """The room evaluates this condition each time that a member spawns or respawns."""
+    at: Annotated[Points, Field(min_length=1)]
+    """The points that replace the team's `at`."""
+    facing: _Facing | None = None
+    """The angle that replaces the team's `facing`. The default is the team's `facing`."""
+
+
 class TeamModel(Model):
     """A team of actors, who are each other's allies."""
 
@@ -197,8 +209,10 @@ class TeamModel(Model):
     """The points at which the team's members spawn, unless their spawn gives others. Of several points, the least
     crowded is used.
     """
-    facing: Annotated[float, Field(ge=-360, le=360), AS_NUMBER] | None = None
+    facing: _Facing | None = None
     """The angle that the team's members face when they spawn, in degrees anticlockwise from +x."""
+    spawn_points: list[SpawnPointModel] = []
+    """Other places at which the members spawn at times. The first entry whose `if` holds is used instead of `at`."""
     joinable: bool = True
     """Whether a player who joins without a team may be put on this team."""
     size: Annotated[int, Field(ge=1, le=limits.SEATS), AS_NUMBER] | None = None

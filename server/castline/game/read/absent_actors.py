@@ -11,14 +11,14 @@ from castline.game.models.match.phases import BranchModel, PhaseModel
 from castline.game.models.match.room import EndingModel
 from castline.game.models.match.spawns import SpawnModel
 from castline.game.models.scripts import StepModel
-from castline.game.models.space import BodyModel, SpaceModel, WallModel
+from castline.game.models.space import BodyModel, SpaceModel, SpawnPointModel, WallModel
 from castline.game.models.statuses import ReactionModel, StatusModel
 from castline.game.read.document import Location
 
 # The expressions in these models, at any depth, are evaluated for something that an actor did.
 _HAVE_A_SOURCE = (EffectModel, BlowKeys, StatusModel, ReactionModel, StepModel)
 # The room evaluates the other expressions in these models, so not even count() has an actor that asks.
-_OF_THE_ROOM = (SpawnModel, EndingModel, PhaseModel, BranchModel, WallModel)
+_OF_THE_ROOM = (SpawnModel, EndingModel, PhaseModel, BranchModel, WallModel, SpawnPointModel)
 # These keys decide who can be a target, so they are evaluated without one.
 _WITHOUT_A_TARGET = {
     (KindModel, "hidden"),

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from castline.game.expressions.nodes import Expression
+from castline.game.expressions.nodes import Expression, World
 from castline.game.geometry.walls import Walls
 from castline.game.paths.pathfinder import Pathfinder
 from castline.game.specs.zones import ZoneMap
@@ -53,6 +53,14 @@ class Team:
     facing: float | None
     is_joinable: bool
     size: int | None  # The most players that the team may have.
+    others: tuple[tuple[Expression, tuple[Point, ...], float | None], ...]  # Other points and facings, with conditions.
+
+    def start(self, world: World) -> tuple[tuple[Point, ...], float | None]:
+        """Return the points at which a member spawns now, and its facing. `world` is the room's."""
+        for condition, points, facing in self.others:
+            if condition.evaluate({}, None, world):
+                return points, self.facing if facing is None else facing
+        return self.points, self.facing
 
 
 @dataclass(slots=True, eq=False)

@@ -52,7 +52,8 @@ def _spawn_point(room: RoomBase, spawner: Spawner) -> Point | None:
     if space is None or not (spawner.points or spawner.spread):
         return None
     team, body = room.game.teams.get(spawner.team or kind.team or ""), kind.body
-    x, y = space.crowds.emptiest(spawner.points or (team.points if team else ()) or (body.points if body else ()))
+    points = spawner.points or (team.start(room.match.world)[0] if team else ())
+    x, y = space.crowds.emptiest(points or (body.points if body else ()))
     for draw in range(limits.SPREAD_DRAWS):
         # The later draws close in on the centre, so that a wide spread still finds room in a narrow corridor.
         spread = spawner.spread * min(1.0, 2 - 2 * draw / limits.SPREAD_DRAWS)

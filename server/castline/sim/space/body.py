@@ -258,8 +258,8 @@ class Body(Occupant):
         """Move to `home`, or else to the emptiest spawn point of the actor's team or kind."""
         actor = self.actor
         team = actor.room.game.teams.get(actor.team or "")
-        point = self.home or self.space.crowds.emptiest((team and team.points) or self.spec.points, self)
-        self.teleport(point, team.facing if team else None)
+        points, facing = team.start(actor.room.match.world) if team else ((), None)
+        self.teleport(self.home or self.space.crowds.emptiest(points or self.spec.points, self), facing)
         self.space.paths.cancel(actor)
         if actor.bot is not None:
             actor.bot.moves.begin_at(self.x, self.y)

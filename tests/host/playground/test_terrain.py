@@ -1,0 +1,44 @@
+"""Tests that the playground draws zones, filled walls, doors and raised walls, in the payload kit."""
+
+from playwright.async_api import expect
+
+from tests.support.games import PAYLOAD
+from tests.support.playground import BROWSER_MARKS, LAPTOP, RED, altered, drawn_at, live
+from tests.support.serving import serving, until_answered
+
+pytestmark = BROWSER_MARKS
+
+WALL, DOOR = "#39445c", "#c08a4a"
+# This function gives the colour of each path that the next whole frame of the arena fills or strokes in full.
+NEXT_PATHS = """async () => {
+    const pen = document.getElementById("arena").getContext("2d"), paths = [];
+    await new Promise(requestAnimationFrame);
+    pen.fill = () => paths.push(`fill ${pen.fillStyle}`);
+    pen.stroke = () => paths.push(`stroke ${pen.strokeStyle} ${pen.lineWidth}`);
+    await new Promise(requestAnimationFrame);
+    delete pen.fill; delete pen.stroke;
+    return paths;
+}"""
+
+
+async def until_drawn(page, path, times):
+    async def is_drawn():
+        return (await page.evaluate(NEXT_PATHS)).count(path) == times or None
+
+    await until_answered(is_drawn)
+
+
+async def test_the_arena_shows_zones_blocks_and_the_walls_that_stand_now(visit):
+    lasting = {"barricade": {"on_active": [{"wall": {"length": 4, "radius": 0.25}, "for": 600}]}}
+    game = altered(PAYLOAD, room={"bots": "none", "phases": {"setup": {"for": 600}}}, skills=lasting)
+    async with serving(game) as server, server.admin() as admin:
+        page = await live(await visit(f"{server.http}/play?room=arena", **LAPTOP))
+        await page.keyboard.press("Enter")
+        await expect(page.locator("#lobby")).to_be_hidden()
+        await drawn_at(page, "point")
+        await until_drawn(page, f"fill {WALL}", 3)
+        await until_drawn(page, f"fill {DOOR}", 1)
+        await page.keyboard.press("KeyE")
+        await until_drawn(page, f"stroke {RED} 0.5", 1)
+        await admin.command("arena", "set_variables", variables={"reached": 1})
+        await until_drawn(page, f"fill {DOOR}", 0)
