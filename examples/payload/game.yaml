@@ -49,8 +49,8 @@ teams:
   red:
     size: 3
     spawn_points:
-      - {if: room.red_attacks, at: &west [[-22, 0], [-22, 3], [-22, -3]], facing: 0}
-      - {if: not room.red_attacks, at: &east [[22, 0], [22, 3], [22, -3]], facing: 180}
+      - {if: room.red_attacks, at: &west [[-22, 0], [-22, 1.3], [-22, -1.3]], facing: 0}
+      - {if: not room.red_attacks, at: &east [[22, 0], [22, 1.3], [22, -1.3]], facing: 180}
   blue:
     size: 3
     spawn_points:
@@ -105,7 +105,7 @@ room:
 
 actors:
   ranger: &hero
-    body: {radius: 0.45, speed: 5.5, solid: true, passes_allies: true}
+    body: {radius: 0.45, speed: 5.5, solid: true}
     stats: &stats
       hp: {start: 160, min: 0, max: 160, announce: true}
       stunned: 0
@@ -127,7 +127,7 @@ actors:
 
   warden:
     <<: *hero
-    body: {radius: 0.6, speed: 4.5, solid: true, passes_allies: true, mass: 3}
+    body: {radius: 0.6, speed: 4.5, solid: true, mass: 3}
     stats: {<<: *stats, hp: {start: 280, min: 0, max: 280, announce: true}}
     skills: [hammer, hook, dash]
     activators: {slots: [fire, special, dash], buttons: [hammer, hook, dash]}

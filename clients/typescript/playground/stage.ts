@@ -104,7 +104,7 @@ export class Stage {
     this.arena.draw(actor);
     this.#timeline.draw(actor);
     this.inspector.update();
-    this.#scoreboard.update();
+    this.#scoreboard.update(this.arena.playerOnCanvas());
     this.#feed.update(actor);
     this.hud.update(actor);
   }

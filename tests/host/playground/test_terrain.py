@@ -36,6 +36,9 @@ async def test_the_arena_shows_zones_blocks_and_the_walls_that_stand_now(visit):
         await page.keyboard.press("Enter")
         await expect(page.locator("#lobby")).to_be_hidden()
         await drawn_at(page, "point")
+        await expect(page.locator("#scores")).to_have_css("opacity", "1")
+        await admin.command("arena", "place", "guest-1", at=[-22, 7])  # The scoreboard lies over this corner.
+        await expect(page.locator("#scores")).to_have_css("opacity", "0.2")
         await until_drawn(page, f"fill {WALL}", 3)
         await until_drawn(page, f"fill {DOOR}", 1)
         await page.keyboard.press("KeyE")

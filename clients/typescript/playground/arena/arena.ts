@@ -3,10 +3,10 @@
 import type { ActorState, Game, Point, Pose, Shape, WorldObject } from "../../src/index.ts";
 import { Wall } from "../../src/prediction/motion.ts";
 import { byId, type Pen, penFor } from "../dom.ts";
-import { COLOURS, colourOf, FONT, isDead, type Scene } from "../scene.ts";
+import { COLOURS, colourOf, FONT, HEALTH_NAMES, isDead, type Scene } from "../scene.ts";
 import type { Vitals } from "../story/vitals.ts";
 import { Camera, type View } from "./camera.ts";
-import { disc, figure, shape, stroke, tower } from "./drawing.ts";
+import { disc, figure, shape, stroke, tower, wagon } from "./drawing.ts";
 import { Labels } from "./labels.ts";
 import { Sparks } from "./sparks.ts";
 import { stanceOf } from "./stances.ts";
@@ -33,6 +33,16 @@ function clearView(): View {
 function reachOf(game: Game, { skills }: ActorState): number {
   const states = Object.keys(skills).flatMap((skill) => game.skills[skill]?.states ?? []);
   return Math.max(0, ...states.map(({ range, hit }) => range ?? hit?.length ?? 0));
+}
+
+/** Whether an actor is a thing and not a fighter: no player has its kind, and it has neither skills nor health. */
+function isProp(game: Game, state: ActorState): boolean {
+  const isPlayable = state.kind === game.player || state.seat !== undefined;
+  return (
+    !isPlayable &&
+    !Object.keys(state.skills).length &&
+    !Object.keys(state.stats).some((stat) => HEALTH_NAMES.test(stat))
+  );
 }
 
 /** The canvas that shows one scene's floor, walls, actors and projectiles. */
@@ -64,6 +74,12 @@ export class Arena {
       return Math.hypot(left - x, top - y) / Math.max(reach, SMALLEST_CLICK_PIXELS);
     };
     return [...this.drawn.values()].filter((body) => gap(body) < 1).sort((a, b) => gap(a) - gap(b))[0]?.state.actor;
+  }
+
+  /** Returns where the player's body was drawn on the latest frame. */
+  playerOnCanvas(): Point | undefined {
+    const body = this.drawn.get(this.#scene.actor ?? "");
+    return body && this.camera.toScreen(body.x, body.y);
   }
 
   /** Draws one frame. The camera follows the player, or the `inspected` actor if there is no player. */
@@ -243,6 +259,8 @@ export class Arena {
     if (isDead(state)) pen.globalAlpha = 0.6;
     const asset = Object.values(state.controllers)[0]?.asset;
     if (scene.game.kinds[state.kind]?.body?.speed === 0 && !asset) tower(pen, colourOf(scene, state.actor, state.team));
+    else if (!asset && isProp(scene.game, state))
+      wagon(pen, state.team ? colourOf(scene, null, state.team) : COLOURS.door);
     else figure(pen, stanceOf(scene.game, asset, scene.clips(state.actor)), colourOf(scene, state.actor, state.team));
     pen.globalAlpha = 1;
   }

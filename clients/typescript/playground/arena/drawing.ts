@@ -54,6 +54,13 @@ export function tower(pen: Pen, colour: string): void {
   disc(pen, 0, 0, 0.52, colour);
 }
 
+/** Draws a wagon, which stands for any actor that moves and is no fighter. */
+export function wagon(pen: Pen, colour: string): void {
+  for (const x of [-0.45, 0.45]) stroke(pen, [x, -0.65, x, 0.65], 0.35, "#4a556f");
+  stroke(pen, [-0.45, 0, 0.45, 0], 1.1, colour);
+  disc(pen, 0, 0, 0.3, "#232b3b");
+}
+
 /**
  * Draws the outline of a hit area, and fills the fraction `filled` of its length. `pixel` is the size of one pixel in
  * world units.

@@ -1,5 +1,6 @@
 /** The phase's name, the round clock and the scoreboard, which a live room and a recording both show. */
 
+import type { Point } from "../../src/index.ts";
 import { byId, refresh, setText } from "../dom.ts";
 import type { Scene } from "../scene.ts";
 import { inWords, isInLobby, phaseOf } from "./phases.ts";
@@ -7,10 +8,18 @@ import { standingsOf, standingsTable } from "./standings.ts";
 
 /** The clock is highlighted during the last seconds of a phase in which people play. */
 const URGENT_SECONDS = 10;
+/** The scoreboard fades when the player comes this close to being under it. */
+const CLOSE_PIXELS = 30;
 /** These are the sizes at which the style sheets lay the page out for a phone, upright or on its side. */
 const PHONE = "(width < 640px), (height < 480px)";
 
 const formatClock = (seconds: number) => `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+
+/** Whether an element hides a point of the canvas, or comes close to it. */
+function liesOver({ offsetLeft, offsetTop, offsetWidth, offsetHeight }: HTMLElement, [x, y]: Point): boolean {
+  const [gapX, gapY] = [Math.abs(x - offsetLeft - offsetWidth / 2), Math.abs(y - offsetTop - offsetHeight / 2)];
+  return gapX < offsetWidth / 2 + CLOSE_PIXELS && gapY < offsetHeight / 2 + CLOSE_PIXELS;
+}
 
 /** The clock and the scoreboard of one scene. They stay hidden in a game that has no phases. */
 export class Scoreboard {
@@ -27,7 +36,8 @@ export class Scoreboard {
     scores.addEventListener("mousedown", (event) => event.preventDefault(), { signal });
   }
 
-  update(): void {
+  /** `player` is where the player's body is drawn on the canvas, if it is. */
+  update(player: Point | undefined): void {
     const scene = this.#scene;
     const phase = phaseOf(scene);
     if (!phase) return;
@@ -40,7 +50,9 @@ export class Scoreboard {
     byId("frozen").hidden = !phase.frozen || isInLobby(scene);
     setText(byId("frozen-count"), seconds ? String(seconds) : "");
     setText(byId("frozen-reason"), `No moving or skills during ${name}`);
-    if (!byId<HTMLDetailsElement>("scores").open) return;
+    const scores = byId<HTMLDetailsElement>("scores");
+    scores.classList.toggle("over-player", scores.open && player !== undefined && liesOver(scores, player));
+    if (!scores.open) return;
     const standings = standingsOf(scene);
     refresh(byId("score-table"), standings, () => [standingsTable(standings)]);
   }
