@@ -14,10 +14,10 @@ from castline.cli.scenarios.scenario import load_scenario
 from castline.game.loading import load_game
 from castline.game.read.document import Document, read_document
 from castline.sim.room import Room
-from tests.support.games import KITS, PAYLOAD, VERSUS, do, kit
+from tests.support.games import DUNGEON, KITS, PAYLOAD, VERSUS, do, kit
 
 SCENARIOS = [
-    path for game in (*KITS.values(), VERSUS, PAYLOAD) for path in sorted(game.parent.glob("scenarios/*.yaml"))
+    path for game in (*KITS.values(), DUNGEON, VERSUS, PAYLOAD) for path in sorted(game.parent.glob("scenarios/*.yaml"))
 ]
 
 

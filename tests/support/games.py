@@ -13,6 +13,7 @@ DUEL = ROOT / "examples" / "duel.yaml"
 ARENA = ROOT / "examples" / "arena" / "game.yaml"
 # In these kits a player fights from the first tick.
 KITS = {name: ROOT / "examples" / name / "game.yaml" for name in ("souls", "moba", "shooter", "raid")}
+DUNGEON = ROOT / "examples" / "dungeon" / "game.yaml"
 VERSUS = ROOT / "examples" / "versus" / "game.yaml"
 PAYLOAD = ROOT / "examples" / "payload" / "game.yaml"
 
