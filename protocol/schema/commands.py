@@ -6,7 +6,7 @@ from .terms import FLAG, Audience, Checked, Command, Field, ListOf, MapOf, Nulla
 ID = Checked("Id", "actor id")
 NAME = Checked("Name", "text")
 POINT = Checked("Point", "`[x, y]`")
-POINT_OR_NAME = Checked("PointOrName", "`[x, y]`, or the name of a point")
+POINT_OR_NAME = Checked("PointOrName", "`[x, y]`, or the name of a point or a zone")
 DEGREES = Checked("Degrees", "degrees")
 SECONDS = Checked("Seconds", "seconds")
 LABELS = Checked("Labels", "map of text")

@@ -27,6 +27,8 @@ def using(**keys):
         ({"space": {"zones": {"well": {"at": [0, 0]}}}}, "exactly one of 'circle', 'box'"),
         ({"space": {"zones": {"well": {"box": [[0, 0], [1, 1]], "at": [0, 0]}}}}, "is placed by its corners"),
         ({"space": {"zones": {"well": {"circle": 1, "on_leave": []}}}}, "on_exit"),
+        ({"space": WELL, "teams": {"red": {"at": [0, 0], "zone": "well"}}}, "takes no 'at'"),
+        ({"teams": {"red": {"spawn_points": [{"if": True}]}}}, "needs an 'at' or a 'zone'"),
         (using(requires="in(wel)"), "did you mean 'well'"),
         (using(requires="count(hero, target.in(wel))"), "did you mean 'well'"),
         (using(requires="in()"), "expected a zone"),

@@ -340,7 +340,7 @@ def test_a_wrong_map_is_refused_by_name(studio, wrong, space, words):
 
 def test_a_wrong_point_and_a_map_without_walls_are_explained(studio):
     assert "unknown point 'strat'; did you mean 'start'?" in studio.refusal(ROOM, teams={"red": {"at": "strat"}})
-    assert "'camp' is a zone" in studio.refusal(ROOM, teams={"red": {"at": "camp"}})
+    assert "'camp' is a zone" in studio.refusal(ROOM, teams={"red": {"at": ["camp", "start"]}})
     assert "has no walls; give its tiles a true 'collides'" in str(*studio.load(level(tiles(".."))).warnings)
 
 

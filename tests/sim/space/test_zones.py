@@ -145,6 +145,18 @@ def test_a_spawn_in_a_zone_spreads_its_actors_over_the_free_part_of_the_zone(sha
     assert not any(room.space.walls.overlap(*point, 0.5) for point in points)
 
 
+def test_a_team_and_a_command_can_name_a_zone_to_spawn_in():
+    teams = {"red": {"at": "well", "spawn_points": [{"if": "room.time > 0.25", "at": "far"}], "facing": 90}}
+    play = Play(HERO, teams=teams, space={"zones": WELL | told("far", {"circle": 1, "at": [30, 0]})})
+    play.at(1, do("join", "cy"), do("join", "di"), do("spawn", "ed", kind="hero", at="far")).at(
+        2, do("place", at="far")
+    )
+    play.at(3, do("respawn", "cy"))
+    assert play.said() == [(1, "+well"), (1, "+well"), (1, "+far"), (2, "+far"), (3, "-well"), (3, "+far")]
+    assert len({play.position(actor) for actor in ("ana", "cy", "ed")}) == 3
+    assert play.state("cy")["body"]["facing"] == 90
+
+
 def test_game_code_hears_of_zones_and_asks_about_zones_and_doors(code):
     hooks = """
 @on_zone_enter("well")

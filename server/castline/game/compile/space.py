@@ -13,9 +13,9 @@ from castline.game.geometry.regions import Region, Regions
 from castline.game.geometry.walls import Walls
 from castline.game.models.actors import KindModel
 from castline.game.models.game import GameModel
-from castline.game.models.space import BodyModel, RegionModel, WallModel, ZoneModel, outline
+from castline.game.models.space import BodyModel, RegionModel, SpawnPointModel, TeamModel, WallModel, ZoneModel, outline
 from castline.game.specs import game as specs
-from castline.game.specs.space import Barrier, BodySpec, Point, SolidSpec, SpaceSpec, Team
+from castline.game.specs.space import Barrier, BodySpec, Point, SolidSpec, SpaceSpec, Start, Team
 from castline.game.specs.zones import Zone, ZoneMap
 from castline.protocol.clock import ticks
 from castline.protocol.motion import Wall
@@ -30,23 +30,15 @@ def points_of(written: Iterable[list[float]]) -> tuple[Point, ...]:
 
 
 def compile_teams(game: GameModel) -> dict[str, Team]:
-    return {
-        name: Team(
-            name,
-            points_of(team.at),
-            _facing(team.facing),
-            team.joinable,
-            team.size,
-            tuple(
-                (formula(other.condition), points_of(other.at), _facing(other.facing)) for other in team.spawn_points
-            ),
-        )
-        for name, team in game.teams.items()
-    }
+    return {name: Team(name, _starts(team), team.joinable, team.size) for name, team in game.teams.items()}
 
 
-def _facing(angle: float | None) -> float | None:
-    return None if angle is None else as_facing(angle)
+def _starts(team: TeamModel) -> tuple[Start, ...]:
+    def start(condition: str | float, model: TeamModel | SpawnPointModel) -> Start:
+        facing = team.facing if model.facing is None else model.facing
+        return Start(formula(condition), points_of(model.at), model.zone, None if facing is None else as_facing(facing))
+
+    return *(start(other.condition, other) for other in team.spawn_points), start(True, team)
 
 
 def compile_body(game: GameModel, kind: KindModel, dependencies: Dependencies) -> BodySpec | None:

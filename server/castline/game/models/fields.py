@@ -430,10 +430,17 @@ def points_named(name: str, info: ValidationInfo) -> list[Any]:
     if name in named:
         return list(as_points(named[name]))
     if name in scope.get("zone", ()):
-        raise ValueError(f"{quote(name)} is a zone, and this key takes points; only a room's spawn can name a zone")
+        raise ValueError(f"{quote(name)} is a zone, and this key takes points; only a spawn or a team can name a zone")
     if not (known := [*named, *scope.get("zone", ())]):
         raise ValueError(f"must be a point, such as [3, -1.5], and the space has no point named {quote(name)}")
     raise UnknownName("point", name, known)
+
+
+def with_zone_for_at(data: dict[str, Any], scope: Scope) -> dict[str, Any]:
+    """Read an `at` that names a zone as `zone`."""
+    at = data.get("at")
+    is_zone = isinstance(at, str) and at in scope["zone"] and at not in scope["point"] and "zone" not in data
+    return {("zone" if key == "at" else key): value for key, value in data.items()} if is_zone else data
 
 
 def read_points(value: Any, info: ValidationInfo) -> Any:

@@ -26,15 +26,16 @@ from castline.game.models.fields import (
     Text,
     Unique,
     as_points,
+    declared,
     flag_or,
     seconds_within,
     shorthand,
+    with_zone_for_at,
 )
 from castline.protocol import limits
 
 _Corners = Annotated[list[Point], Field(min_length=2, max_length=2)]
 _ONE_OR_MORE_POINTS = BeforeValidator(as_points, json_schema_input_type=list[Point] | Point)
-_Facing = Annotated[float, Field(ge=-360, le=360), AS_NUMBER]
 
 
 def outline(corners: list[list[float]]) -> list[list[float]]:
@@ -191,26 +192,47 @@ class SpaceModel(Model):
         return self
 
 
-class SpawnPointModel(Model):
-    """Where a team's members spawn while a condition holds, such as in the second half of a match."""
-
-    condition: RoomFormula = Field(alias="if")
-    """The room evaluates this condition each time that a member spawns or respawns."""
-    at: Annotated[Points, Field(min_length=1)]
-    """The points that replace the team's `at`."""
-    facing: _Facing | None = None
-    """The angle that replaces the team's `facing`. The default is the team's `facing`."""
-
-
-class TeamModel(Model):
-    """A team of actors, who are each other's allies."""
+class _StartKeys(Model):
+    """Where a team's members spawn."""
 
     at: Points = []
     """The points at which the team's members spawn, unless their spawn gives others. Of several points, the least
-    crowded is used.
+    crowded is used. The name of a zone is short for `zone`.
     """
-    facing: _Facing | None = None
+    zone: Annotated[Name, declared("zone")] | None = None
+    """A zone in which the members spawn, each at a random point that the walls leave free. It does not go with `at`."""
+    facing: Annotated[float, Field(ge=-360, le=360), AS_NUMBER] | None = None
     """The angle that the team's members face when they spawn, in degrees anticlockwise from +x."""
+
+    @classmethod
+    def prepare(cls, data: dict[str, Any], scope: Scope) -> dict[str, Any]:
+        return with_zone_for_at(data, scope)
+
+    @model_validator(mode="after")
+    def _has_one_place(self) -> Self:
+        if self.at and self.zone is not None:
+            raise ValueError("'zone' says where the members spawn, so it takes no 'at'; remove one of them")
+        return self
+
+
+class SpawnPointModel(_StartKeys):
+    """Where a team's members spawn while a condition holds, such as in the second half of a match. It has an `at` or a
+    `zone`. Without a `facing`, the team's is used.
+    """
+
+    condition: RoomFormula = Field(alias="if")
+    """The room evaluates this condition each time that a member spawns or respawns."""
+
+    @model_validator(mode="after")
+    def _has_a_place(self) -> Self:
+        if not self.at and self.zone is None:
+            raise ValueError("this needs an 'at' or a 'zone' that says where the members spawn")
+        return self
+
+
+class TeamModel(_StartKeys):
+    """A team of actors, who are each other's allies."""
+
     spawn_points: list[SpawnPointModel] = []
     """Other places at which the members spawn at times. The first entry whose `if` holds is used instead of `at`."""
     joinable: bool = True

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from castline.game.expressions.nodes import Expression, World
+from castline.game.expressions.nodes import Expression
 from castline.game.geometry.walls import Walls
 from castline.game.paths.pathfinder import Pathfinder
 from castline.game.specs.zones import ZoneMap
@@ -45,22 +45,23 @@ class BodySpec:
 
 
 @dataclass(slots=True, eq=False)
+class Start:
+    """The points or the zone in which a team's members spawn while a condition holds, and the way that they face."""
+
+    condition: Expression
+    points: tuple[Point, ...]
+    zone: str | None
+    facing: float | None
+
+
+@dataclass(slots=True, eq=False)
 class Team:
-    """A team, with the points at which its members spawn and the way that they then face."""
+    """A team, with the places at which its members spawn."""
 
     name: str
-    points: tuple[Point, ...]
-    facing: float | None
+    starts: tuple[Start, ...]  # The first whose condition holds is used. The condition of the last always holds.
     is_joinable: bool
     size: int | None  # The most players that the team may have.
-    others: tuple[tuple[Expression, tuple[Point, ...], float | None], ...]  # Other points and facings, with conditions.
-
-    def start(self, world: World) -> tuple[tuple[Point, ...], float | None]:
-        """Return the points at which a member spawns now, and its facing. `world` is the room's."""
-        for condition, points, facing in self.others:
-            if condition.evaluate({}, None, world):
-                return points, self.facing if facing is None else facing
-        return self.points, self.facing
 
 
 @dataclass(slots=True, eq=False)

@@ -154,7 +154,7 @@ def _go_to(actor: Actor, command: commands.GoTo) -> None:
 
 
 def _place(actor: Actor, command: commands.Place) -> None:
-    _body(actor).teleport(place_of(actor.room, command.get("at")), command.get("facing"))
+    _body(actor).teleport(place_of(actor.room, command.get("at"), actor.id, actor.kind), command.get("facing"))
 
 
 def _stop(actor: Actor, command: commands.Stop) -> None:

@@ -5,10 +5,12 @@ from typing import Any, TypeVar
 
 from castline.game.code.plain import NotPlain, plain_map
 from castline.game.problems import listing, quote
+from castline.game.specs.game import Kind
 from castline.game.specs.space import Point
 from castline.protocol.errors import Refusal
 from castline.sim.actor import Actor
 from castline.sim.room_base import RoomBase
+from castline.sim.space.spawn_points import point_in_zone
 
 _T = TypeVar("_T")
 
@@ -40,11 +42,16 @@ def point_of(written: list[float] | None) -> Point | None:
     return None if written is None else (written[0], written[1])
 
 
-def place_of(room: RoomBase, written: list[float] | str | None) -> Point | None:
-    """Return a point that is given by its coordinates or by name. Of a name's points, the least crowded is used."""
+def place_of(room: RoomBase, written: list[float] | str | None, actor_id: str, kind: Kind | None) -> Point | None:
+    """Return an actor's point, which is given by its coordinates, by its name or by the name of a zone.
+
+    Of a name's points, the least crowded is used.
+    """
     if not isinstance(written, str):
         return point_of(written)
     named = {} if room.space is None else room.space.spec.points
+    if room.space is not None and written not in named and written in room.space.spec.zones.by_name:
+        return point_in_zone(room.space, written, kind.body.radius if kind and kind.body else 0.0, actor_id)
     if room.space is None or written not in named:
         raise Refusal("invalid", f"at: unknown point {quote(written)}; {listing(named)}")
     return room.space.crowds.emptiest(named[written])

@@ -33,7 +33,9 @@ def _spawn(room: RoomBase, command: commands.Spawn) -> None:
 
 def _arrival(room: RoomBase, command: commands.Spawn | commands.Join) -> lifecycle.Arrival:
     team = None if (named := command.get("team")) is None else find("team", named, room.game.teams).name
-    return lifecycle.Arrival(command.get("name"), team, place_of(room, command.get("at")), command.get("facing"))
+    kind = room.game.kinds.get(command.get("kind") or room.game.player.name)
+    at = place_of(room, command.get("at"), command["actor"], kind)
+    return lifecycle.Arrival(command.get("name"), team, at, command.get("facing"))
 
 
 def loadout(game: Game, given: Mapping[str, Any]) -> tuple[Kind, dict[str, float], list[SkillSpec]]:

@@ -1,7 +1,6 @@
 """Runs the game file's `room.spawns`, which bring actors in on timers."""
 
 from castline.game.expressions.rounding import tidy
-from castline.game.geometry.regions import Region
 from castline.game.specs.game import Spawner
 from castline.game.specs.space import Point
 from castline.protocol import limits
@@ -10,6 +9,7 @@ from castline.sim import lifecycle
 from castline.sim.bounds import clamp
 from castline.sim.room_base import RoomBase
 from castline.sim.space.space import Space
+from castline.sim.space.spawn_points import point_in_zone, team_start
 
 
 def run_spawners(room: RoomBase) -> None:
@@ -33,7 +33,7 @@ def _spawn_batch(room: RoomBase, spawner: Spawner) -> bool:
     for _ in range(int(tidy(clamp(match.evaluate(spawner.count), 0, room.max_actors + 1)))):
         actor_id = spawner.actor or lifecycle.unused_id(room, spawner.kind)
         try:
-            arrival = lifecycle.Arrival(team=spawner.team, at=_spawn_point(room, spawner))
+            arrival = lifecycle.Arrival(team=spawner.team, at=_spawn_point(room, spawner, actor_id))
             actor = lifecycle.spawn(room, actor_id, room.game.kinds[spawner.kind], arrival)
             actor.give(spawner.effects, None, actor.own_origin())
         except Refusal as refusal:
@@ -42,17 +42,15 @@ def _spawn_batch(room: RoomBase, spawner: Spawner) -> bool:
     return True
 
 
-def _spawn_point(room: RoomBase, spawner: Spawner) -> Point | None:
+def _spawn_point(room: RoomBase, spawner: Spawner, actor_id: str) -> Point | None:
     """Draw a point within the spawner's `spread` at which the walls leave room for the new actor."""
     space, dice, kind = room.space, room.dice, room.game.kinds[spawner.kind]
     if space is not None and spawner.zone is not None:
-        return _point_in_zone(
-            space, space.spec.zones.by_name[spawner.zone].region, kind.body.radius if kind.body else 0.0
-        )
+        return point_in_zone(space, spawner.zone, kind.body.radius if kind.body else 0.0, actor_id)
     if space is None or not (spawner.points or spawner.spread):
         return None
     team, body = room.game.teams.get(spawner.team or kind.team or ""), kind.body
-    points = spawner.points or (team.start(room.match.world)[0] if team else ())
+    points = spawner.points or (team_start(space, team, body.radius if body else 0.0, actor_id)[0] if team else ())
     x, y = space.crowds.emptiest(points or (body.points if body else ()))
     for draw in range(limits.SPREAD_DRAWS):
         # The later draws close in on the centre, so that a wide spread still finds room in a narrow corridor.
@@ -61,19 +59,6 @@ def _spawn_point(room: RoomBase, spawner: Spawner) -> Point | None:
         if body is None or not spread or has_room(space, point, (x, y), body.radius, spawner.through_walls):
             return point
     return x, y
-
-
-def _point_in_zone(space: Space, region: Region, radius: float) -> Point:
-    """Draw a point of a zone at which the walls leave room for a body, or any point of the zone if none is found."""
-    dice, found = space.room.dice, region.points[0]
-    for _ in range(limits.SPREAD_DRAWS):
-        drawn = region.point_at(dice.random(), dice.random())
-        x, y = space.within_bounds(drawn[0], drawn[1], radius)
-        if region.contains(x, y):
-            found = x, y
-            if not space.walls.overlap(x, y, radius) and not space.walls.is_filled_at(x, y):
-                break
-    return found
 
 
 def has_room(space: Space, point: Point, centre: Point, radius: float, through_walls: bool) -> bool:

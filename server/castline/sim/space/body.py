@@ -20,6 +20,7 @@ from castline.sim.bounds import clamp
 from castline.sim.saved_fields import Saved, load_fields, save_fields
 from castline.sim.solids.solid import Solid
 from castline.sim.space.grid import Occupant
+from castline.sim.space.spawn_points import team_start
 
 if TYPE_CHECKING:
     from castline.sim.actor import Actor
@@ -258,7 +259,7 @@ class Body(Occupant):
         """Move to `home`, or else to the emptiest spawn point of the actor's team or kind."""
         actor = self.actor
         team = actor.room.game.teams.get(actor.team or "")
-        points, facing = team.start(actor.room.match.world) if team else ((), None)
+        points, facing = team_start(self.space, team, self.radius, actor.id) if team else ((), None)
         self.teleport(self.home or self.space.crowds.emptiest(points or self.spec.points, self), facing)
         self.space.paths.cancel(actor)
         if actor.bot is not None:

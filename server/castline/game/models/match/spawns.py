@@ -19,6 +19,7 @@ from castline.game.models.fields import (
     Seconds,
     TeamName,
     declared,
+    with_zone_for_at,
 )
 from castline.game.problems import quote
 from castline.protocol import limits
@@ -73,10 +74,7 @@ class SpawnModel(Model):
 
     @classmethod
     def prepare(cls, data: dict[str, Any], scope: Scope) -> dict[str, Any]:
-        """Read an `at` that names a zone as `zone`."""
-        at = data.get("at")
-        is_zone = isinstance(at, str) and at in scope["zone"] and at not in scope["point"] and "zone" not in data
-        return {("zone" if key == "at" else key): value for key, value in data.items()} if is_zone else data
+        return with_zone_for_at(data, scope)
 
     @model_validator(mode="after")
     def _keys_agree(self) -> Self:
