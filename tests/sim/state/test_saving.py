@@ -132,6 +132,15 @@ def room_after_a_reflection():
     )
 
 
+def room_with_a_lost_target():
+    """Return a room with a run whose target has gone behind a wall, and an area whose chain has jumped."""
+    coil = {"circle": 3, "for": 9, "chain": {"jumps": 1, "within": 3}}
+    keys = {"skills": {"zap": {"windup": 9}}, "areas": {"coil": coil}, "space": {"walls_block_sight": True}}
+    play = Play({"body": {}}, **keys).at(1, do("place", "bo", at=[3, 0]), do("spawn", "cy", kind="hero", at=[5, 0]))
+    play.at(2, do("use", skill="zap", target="bo"), do("apply", effects=[{"area": "coil"}]))
+    return play.at(4, do("apply", effects=[{"wall": 9, "for": 9}])).room
+
+
 # The comparison takes long to make, so one worker runs all the tests that use it.
 shares_the_comparison = pytest.mark.xdist_group("comparison")
 
@@ -148,7 +157,7 @@ def comparison():
                 comparison.add(room, save(room))
     ended = Play().at(1, do("join", "cy", name="Cy"), {"do": "end", "private": {"loot": 1}}).room
     reacted = room_after_a_reaction()
-    for room in (room_with_a_queue(), room_after_a_reflection()):
+    for room in (room_with_a_queue(), room_after_a_reflection(), room_with_a_lost_target()):
         comparison.add(room, save(room))
     return comparison.add(ended, save(ended)).add(reacted, save(reacted))
 
