@@ -341,6 +341,13 @@ namespace Castline
             ? throw new ArgumentException("aim at a point or along an angle, not both")
             : LocalPlayer.Aim(at, angle);
 
+        /// <summary>
+        /// Walks to a point, round any walls. Null ends that walk, and so does moving the stick or pressing a walking key.
+        /// </summary>
+        /// <returns>The command's seq.</returns>
+        /// <exception cref="ArgumentException">A number is not finite.</exception>
+        public long GoTo(Point? at) => LocalPlayer.GoTo(at);
+
         /// <summary>Selects the actor with this id as the player's target. Null clears the target.</summary>
         /// <returns>The command's seq.</returns>
         public long Target(string? target) => Command(new Message("target") { ["target"] = target });

@@ -431,6 +431,14 @@ export class Room<N extends Names = Names> {
   }
 
   /**
+   * Walks to a point, round any walls. Null ends that walk, and so does moving the stick or pressing a walking key.
+   * @returns The command's `seq`.
+   */
+  goTo(at: Point | null): number {
+    return this.#player.goTo(at);
+  }
+
+  /**
    * Aims `at` a point, or along an `angle` in degrees anticlockwise from +x. With neither, the actor faces the way that
    * it walks.
    * @returns The command's `seq`.

@@ -132,6 +132,18 @@ namespace Castline
             Smooth(before, now);
         }
 
+        /// <summary>Sends a go_to. The server lets go of the walking keys for a walk, so the client does too.</summary>
+        public long GoTo(Point? at)
+        {
+            var command = new Message("go_to") { ["at"] = at };
+            foreach (var (input, value) in _connection.Held.ToArray())
+            {
+                if (at != null && value != 0 && Prediction.Steers(input)) Input(input, 0);
+            }
+            FlushSteering();
+            return _connection.Command(command);
+        }
+
         public long Aim(Point? at, double? angle)
         {
             var command = new Message("aim");

@@ -4,7 +4,7 @@ import type { Point, Room } from "../../src/index.ts";
 import { STEERING_INPUTS } from "../../src/prediction/prediction.ts";
 import type { Arena, DrawnActor } from "../arena/arena.ts";
 import { byId, onClick, setText } from "../dom.ts";
-import { showHints } from "./hints.ts";
+import { bindsRightClick, showHints } from "./hints.ts";
 import { Targeting } from "./targeting.ts";
 import { isTouching, stick } from "./touch.ts";
 
@@ -19,6 +19,7 @@ const TOUCH_CODES: Record<string, string> = { move_x: "TouchX", move_y: "TouchY"
 const FIRING_TILT = 0.9;
 /** A thumb that has aimed needs time to reach a skill's button, so its aim lasts this long after it is lifted. */
 const TOUCH_AIM_SECONDS = 2;
+const DOUBLE_TAP_MS = 400;
 /** How far a fully tilted stick aims a skill that is aimed at a point and has no range. */
 const DEFAULT_POINT_RANGE = 8;
 
@@ -45,6 +46,7 @@ export class Controls {
   readonly #targeting: Targeting;
   /** Where a finger last aimed, as an offset from the player, and the tick until which that aim holds. */
   #touchAim = { offset: [0, 0] as Point, until: -Infinity };
+  #lastTap = -Infinity;
   #cursor: Point | undefined;
   #padAngle: number | undefined;
   #lastAim = { tick: -1, json: "{}" };
@@ -154,14 +156,22 @@ export class Controls {
     this.#touchAim = { offset, until: this.#room.now + TOUCH_AIM_SECONDS * this.#room.tickRate };
   }
 
-  /** Targets the actor under a finger, or else aims at that spot. */
+  #walkTo(spot: Point): void {
+    if (this.#arena.drawn.get(this.#room.actor ?? "")?.state.body) this.#room.goTo(this.#arena.camera.toWorld(...spot));
+  }
+
+  /** Targets the actor under a finger, or else aims at that spot. A second tap on the floor walks there. */
   #tap(spot: Point): void {
     const [actor, own] = [this.#arena.actorAt(spot), this.#arena.drawn.get(this.#room.actor ?? "")];
     const [x, y] = this.#arena.camera.toWorld(...spot);
     if (actor !== undefined) {
       this.#touchAim.until = -Infinity;
       this.#targeting.choose(actor);
-    } else if (own) this.#aimByTouch([x - own.x, y - own.y]);
+    } else if (own) {
+      this.#aimByTouch([x - own.x, y - own.y]);
+      if (performance.now() - this.#lastTap < DOUBLE_TAP_MS) this.#walkTo(spot);
+      this.#lastTap = performance.now();
+    }
   }
 
   /** Sends the target and the aim ahead of a press, so that a skill which the press starts goes the right way. */
@@ -184,6 +194,10 @@ export class Controls {
     const actor = this.#arena.actorAt(this.#cursor);
     if (actor !== undefined && event.altKey) {
       inspect(actor);
+      return;
+    }
+    if (event.altKey || (event.button === 2 && !bindsRightClick(this.#room))) {
+      this.#walkTo(this.#cursor);
       return;
     }
     if (actor !== undefined) this.#targeting.choose(actor);

@@ -6,6 +6,8 @@ import { keyName } from "../../src/skill-bar.ts";
 import { byId, make } from "../dom.ts";
 import { whileHeld } from "./touch.ts";
 
+export const bindsRightClick = ({ game }: Room) => Object.values(game.bindings).flat().includes("Mouse2");
+
 /** Shows the hints until `signal` aborts. On a touch screen, an action that has no skill gets a button to hold. */
 export function showHints(room: Room, signal: AbortSignal): void {
   const [{ game }, own] = [room, room.state()];
@@ -15,6 +17,7 @@ export function showHints(room: Room, signal: AbortSignal): void {
   const others = [...new Set(actions.flatMap(({ inputs }) => inputs))].filter((input) => !onBar.includes(input));
   const keys = [
     ...(own.body ? [[["up", "left", "down", "right"].map(key).join(""), "move"]] : []),
+    ...(own.body ? [[bindsRightClick(room) ? "Alt-click" : "Right-click", "walk there"]] : []),
     ...others.filter(key).map((input) => [key(input), input]),
     ["Click", "target"],
     ["Esc", "no target"],
