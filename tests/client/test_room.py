@@ -41,6 +41,20 @@ async def test_buttons_acks_and_failed_commands():
             room.state("nobody")
 
 
+async def test_a_player_and_an_admin_send_an_actor_round_a_wall():
+    game = game_of(hero_game({"body": {"speed": 40}}, space={"walls": [{"line": [[2, -3], [2, 3]]}]}))
+
+    def stands_at(x):
+        body = room.state()["body"]
+        return (body["x"], body["y"], body["vx"]) == pytest.approx((x, 0, 0), abs=0.01)
+
+    async with serving(game) as server, join(server.ws()) as room, server.admin() as admin:
+        await room.go_to((4, 0))
+        await until(lambda: stands_at(4))
+        await admin.command("arena", "go_to", room.actor, at=[-1, 0])
+        await until(lambda: stands_at(-1))
+
+
 async def test_a_refused_join_raises_the_servers_error(server):
     with pytest.raises(CastlineError) as refused:
         async with join(server.ws(), name="x" * 100):

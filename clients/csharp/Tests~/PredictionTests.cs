@@ -19,6 +19,18 @@ namespace Castline.Tests
             Check.Same(server.Room.Pose()!.Value.Facing, spawned);
         }
 
+        public static void GoToLetsGoOfTheWalkingKeysFirst()
+        {
+            var server = new FakeServer("shooter");
+            server.Room.Input("right");
+            server.Room.GoTo(new Point(4, 2));
+            server.Room.GoTo(null);
+            server.Wait(100);
+            var sent = server.Link.Commands.ToArray();
+            Check.Same(string.Join(" ", sent.Select(command => command["type"].Text)), "input input go_to go_to");
+            Check.True(sent[1]["value"].Number == 0 && sent[2]["at"][0].Number == 4 && sent[3]["at"].IsNull);
+        }
+
         public static void AnActorThatBecomesAKindWithNoBodyHasNoPose()
         {
             var server = new FakeServer("shooter");

@@ -164,6 +164,7 @@ MESSAGE_BURST_SECONDS: Final = 0.2
 # One player's `use` and `stop` commands, each of which makes events for everyone. This is above one on every frame at
 # 144 Hz. Inputs, aims and targets need no such limit, because a room reports only their outcome once a tick.
 SKILL_COMMANDS_PER_SECOND: Final = 150
+GO_TO_COMMANDS_PER_SECOND: Final = 15  # Each may search a whole map for a path.
 # One player's `rename` commands, each of which is sent to everyone. `RENAME_BURST` of them may come at once.
 RENAMES_PER_SECOND: Final = 1
 RENAME_BURST: Final = 5

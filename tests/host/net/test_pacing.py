@@ -54,6 +54,17 @@ def test_commands_over_the_limit_run_later_in_order_and_delay_only_their_sender(
     assert ana.session.delay_after(0) == 0
 
 
+def test_a_flood_of_go_to_is_paced_and_its_last_point_counts():
+    server = FakeServer(game_of(hero_game({"body": {"speed": 50}}, tick_rate=TICK_RATE)))
+    ana = server.join()
+    for seq in range(30):
+        ana.send(type="go_to", at=[seq, 0], seq=seq)
+    server.tick()
+    assert ana.take()[-1]["ack"] == limits.GO_TO_COMMANDS_PER_SECOND - 1
+    server.wait(2)
+    assert [message["ack"] for message in ana.take() if "ack" in message][-1] == 29
+
+
 def test_a_resume_brings_no_new_allowance_and_leaves_the_waiting_commands_to_be_sent_again():
     server = FakeServer(guard_game())
     client, bo = server.join(), server.join()

@@ -277,5 +277,14 @@ def test_a_walk_to_a_point_that_a_solid_body_stands_on_ends_beside_that_body():
     assert not play.room.space.paths.sent
 
 
+def test_game_code_sends_an_actor(code):
+    source = """
+        @on_spawn("hero")
+        def set_off(ctx, event):
+            ctx.actor.go_to((0, 3))
+    """
+    assert is_at(Play({"body": {"speed": 5}}, code=code(source)).at(20), (0, 3), "ana")
+
+
 def test_an_actor_with_no_body_cannot_be_sent():
     assert Play().at(1, do("go_to", at=[0, 0])).seen("error", "error") == [(1, "not_allowed")]

@@ -131,7 +131,7 @@ export class LocalPlayer {
   /** Sends a `go_to`. The server lets go of the walking keys for a walk, so the client does too. */
   goTo(at: Point | null): number {
     for (const input of at ? STEERING_INPUTS : []) if (this.#connection.held.get(input)) this.input(input, 0);
-    return this.#connection.command({ type: "go_to", at });
+    return this.send({ type: "go_to", at });
   }
 
   aim(aim: { at?: Point; angle?: number }): number {

@@ -194,6 +194,8 @@ class Session:
             message = self._decode(payload)
             if message["type"] in ("use", "stop") and not player.skill_limit.try_spend(self._clock()):
                 return False
+            if message["type"] == "go_to" and not player.go_to_limit.try_spend(self._clock()):
+                return False
             if message["type"] in ("ready", "choose", "follow") and not player.lobby_limit.try_spend(self._clock()):
                 return False
             seq = parse_seq(message.get("seq"))

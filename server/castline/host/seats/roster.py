@@ -36,6 +36,10 @@ def _new_rename_limit() -> RateLimit:
     return RateLimit(1 / limits.RENAMES_PER_SECOND, limits.RENAME_BURST / limits.RENAMES_PER_SECOND)
 
 
+def _new_go_to_limit() -> RateLimit:
+    return RateLimit(1 / limits.GO_TO_COMMANDS_PER_SECOND, burst=1)
+
+
 def _new_lobby_limit() -> RateLimit:
     return RateLimit(1 / limits.LOBBY_COMMANDS_PER_SECOND, limits.MESSAGE_BURST_SECONDS)
 
@@ -62,6 +66,7 @@ class Player:
     message_limits: dict[str, RateLimit] = field(default_factory=dict)
     # The rate limit of `use` and `stop`. It is kept here and not on the seat, so that reconnecting does not reset it.
     skill_limit: RateLimit = field(default_factory=_new_skill_limit)
+    go_to_limit: RateLimit = field(default_factory=_new_go_to_limit)
     lobby_limit: RateLimit = field(default_factory=_new_lobby_limit)
     rename_limit: RateLimit = field(default_factory=_new_rename_limit)
 
