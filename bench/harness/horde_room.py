@@ -9,10 +9,10 @@ import random
 import sys
 import time
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, Final
 
 from castline.game.loading import load_game
-from castline.game.read.document import Document
 from castline.sim.room import Room
 
 SECONDS: Final = 20
@@ -63,7 +63,10 @@ def play(scale: int, heroes: int, is_solid: bool, finds_paths: bool) -> dict[str
     """Return the cores that the room used, its slowest tick, and how far the median bot ended from a hero."""
     side, dice = 100 * math.sqrt(scale), random.Random(0)
     blocks = _evenly_spread(48 * scale, side)
-    game = load_game(Document(Path("horde.yaml"), _game(side, blocks, is_solid, finds_paths))).game
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "horde.json")
+        path.write_text(json.dumps(_game(side, blocks, is_solid, finds_paths)), encoding="utf-8")
+        game = load_game(path).game
     room = Room(game, max_actors=500 * scale + heroes)
     room.step(
         [

@@ -16,6 +16,8 @@ async def test_a_right_click_and_two_taps_walk_round_a_wall(visit):
         x, y = await drawn_at(page, "Ana")
         await page.mouse.click(x, y + 150, button="right")
         await holds(page, IS_BEHIND_THE_WALL)
+        await page.evaluate("room.goTo([8, 8])")
+        await holds(page, "room.state().body.x > 7")
         await page.close()
 
         phone = await live(await visit(f"{server.http}/play?room=arena&name=Bo", **PHONE))
@@ -23,6 +25,6 @@ async def test_a_right_click_and_two_taps_walk_round_a_wall(visit):
         # Real taps come too far apart on a busy machine, so the page makes both.
         tap = "new PointerEvent('pointerup', {clientX: x, clientY: y, pointerType: 'touch'})"
         await phone.evaluate(
-            f"([x, y]) => [1, 2].forEach(() => document.elementFromPoint(x, y).dispatchEvent({tap}))", [x, y + 130]
+            f"([x, y]) => [1, 2].forEach(() => document.querySelector('#arena').dispatchEvent({tap}))", [x, y + 130]
         )
         await holds(phone, IS_BEHIND_THE_WALL)

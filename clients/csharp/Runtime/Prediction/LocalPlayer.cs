@@ -136,6 +136,7 @@ namespace Castline
         public long GoTo(Point? at)
         {
             var command = new Message("go_to") { ["at"] = at };
+            FlushSteering();
             foreach (var (input, value) in _connection.Held.ToArray())
             {
                 if (at != null && value != 0 && Prediction.Steers(input)) Input(input, 0);
