@@ -83,6 +83,8 @@ for (const slider of ["delay", "jitter"]) {
   field(slider).onpointerup = () => field(slider).blur();
   show();
 }
+// A box that kept the focus would take the Space key from the game.
+field("predict").onpointerup = () => setTimeout(() => field("predict").blur());
 byId("notice").onsubmit = (event) => {
   event.preventDefault();
   if (isFileRefused) closeFileNotice();

@@ -23,6 +23,7 @@ export function play(room: Room, lastMatch: LastMatch | undefined): Stage {
     for (const actor of actors) history.startFrom(room.state(actor), room.tick);
   };
   const stage = new Stage(room, history, 0, () => {
+    room.predicts = byId<HTMLInputElement>("predict").checked;
     controls?.update();
     bar.update();
     lobby.update();

@@ -59,7 +59,6 @@ export function readRecording(text: string): Replay {
 /** A recording, positioned at one moment. */
 export class Replay implements Scene {
   readonly actor = null;
-  readonly windups = [];
   readonly game: Game;
   readonly recording: Recording;
   /** The first tick that there is anything to show for. It is above 0 if the start of the match is missing. */

@@ -14,11 +14,20 @@ export interface Scene {
   readonly phaseEnds: number | null;
   readonly variables: Readonly<Record<string, number>>;
   readonly cues: readonly Cue[];
-  readonly windups: readonly { skill: string; state: string }[];
+  readonly predictedNow?: number;
+  predictedState?(): ActorState;
   state(actor: string): ActorState;
   pose(actor: string): Pose | null;
   clips(actor: string, controller?: string): LayerState[];
 }
+
+/** Returns an actor's state as it is drawn, which for the player's own actor is predicted. */
+export const drawnState = (scene: Scene, actor: string) =>
+  (actor === scene.actor && scene.predictedState?.()) || scene.state(actor);
+
+/** Returns the moment at which an actor's skills are drawn. */
+export const drawnNow = (scene: Scene, actor: string | null) =>
+  (actor === scene.actor ? scene.predictedNow : undefined) ?? scene.now;
 
 export const COLOURS = {
   void: "#090c12",

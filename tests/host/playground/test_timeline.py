@@ -62,3 +62,23 @@ async def test_an_attack_that_is_pressed_during_a_stun_leaves_a_trace_that_a_tap
     await page.touchscreen.tap(*await drawn_at(page, "stunned", "timeline"))
     await expect(page.locator("#timeline-tip")).to_contain_text("Slash refused")
     await expect(page.locator("#timeline-tip")).to_be_in_viewport(ratio=1)
+
+
+async def test_a_misprediction_is_marked_and_the_switch_turns_prediction_off(visit):
+    async with serving(altered(KITS["souls"], room={"spawns": []})) as server:
+        page = await live(await visit(f"{server.http}/play?room=arena"))
+        await page.evaluate("""() => {
+            window.heard = [];
+            room.on("*", ({ event, skill, phase }) => heard.push([event, skill, phase].join(" ").trim()));
+            // The client has not measured this delay yet, so the press reaches the server later than it expects.
+            document.getElementById("delay").value = 300;
+            room.use("parry");
+        }""")
+        await holds(page, "heard.includes('run_retimed parry') || heard.includes('run_rejected parry')")
+        await page.click("#timeline-pause")
+        await drawn_at(page, "mispredicted", "timeline")
+        await page.uncheck("#predict")
+        await holds(page, "!room.predicts && room.state().skills.parry.phase === 'idle'")
+        await page.keyboard.press("Space")
+        await holds(page, "heard.includes('own_phase roll active')")
+        assert "run_predicted roll" not in await page.evaluate("heard")

@@ -3,7 +3,11 @@
 import type { ActorState, Game, Point, Pose, Shape, WorldObject } from "../../src/index.ts";
 import { Wall } from "../../src/prediction/motion.ts";
 import { byId, type Pen, penFor } from "../dom.ts";
+<<<<<<< HEAD
 import { COLOURS, colourOf, FONT, HEALTH_NAMES, isDead, type Scene } from "../scene.ts";
+=======
+import { COLOURS, colourOf, drawnNow, drawnState, FONT, isDead, type Scene } from "../scene.ts";
+>>>>>>> a86318a (Give the playground a switch for prediction, and mark mispredictions on its timeline)
 import type { Vitals } from "../story/vitals.ts";
 import { Camera, type View } from "./camera.ts";
 import { disc, figure, shape, stroke, tower, wagon } from "./drawing.ts";
@@ -112,7 +116,7 @@ export class Arena {
   /** Fills `drawn` with this frame's positions, and returns the corners of the area that the camera may show. */
   #layOut(): [Point, Point] {
     const scene = this.#scene;
-    const states = scene.actors.map((actor) => scene.state(actor));
+    const states = scene.actors.map((actor) => drawnState(scene, actor));
     this.drawn = new Map();
     if (scene.game.space) {
       for (const state of states) {
@@ -196,7 +200,8 @@ export class Arena {
       else {
         const radius = Math.max(info.radius, 3 * pixel);
         const tailLength =
-          Math.min(0.08, (scene.now - object.started) / scene.game.tick_rate) * Math.hypot(object.vx, object.vy);
+          Math.min(0.08, Math.max(0, drawnNow(scene, object.source) - object.started) / scene.game.tick_rate) *
+          Math.hypot(object.vx, object.vy);
         stroke(pen, [-tailLength, 0, 0, 0], radius, `${colour}66`);
         disc(pen, 0, 0, radius, colour);
         disc(pen, 0, 0, radius / 2, "#fff");
@@ -219,16 +224,15 @@ export class Arena {
   /** Draws the hit area of each skill that the actor is using. The area fills up as the wind-up runs out. */
   #drawHitShapes(pen: Pen, body: DrawnActor): void {
     const scene = this.#scene;
-    const guessed = body.state.actor === scene.actor ? scene.windups : [];
+    const now = drawnNow(scene, body.state.actor);
     for (const [name, skill] of Object.entries(body.state.skills)) {
-      const state = guessed.find((windup) => windup.skill === name)?.state;
       const isActive = skill?.phase === "active";
-      if (!skill || (skill.phase !== "windup" && !isActive && !state)) continue;
-      const hit = this.sparks.hitShape(scene, body.state.actor, name, state ?? skill.state);
+      if (!skill || (skill.phase !== "windup" && !isActive)) continue;
+      const hit = this.sparks.hitShape(scene, body.state.actor, name, skill.state);
       const { started, ends } = skill;
       let filled = 0;
       if (isActive) filled = 1;
-      else if (started !== null && ends !== null) filled = Math.min(1, (scene.now - started) / (ends - started));
+      else if (started !== null && ends !== null) filled = Math.min(1, Math.max(0, now - started) / (ends - started));
       if (hit)
         this.#drawHitShape(pen, body, hit, isActive ? COLOURS.active : COLOURS.windup, isActive ? 0.35 : 0.12, filled);
     }

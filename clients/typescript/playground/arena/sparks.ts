@@ -53,8 +53,10 @@ export class Sparks {
     else if (event.event === "status" && event.change === "resisted")
       this.#addNumber(born, event.actor, "immune", COLOURS.shield);
     else if (event.event === "phase" && event.phase === "active" && event.ends === event.tick) {
-      const shape = this.hitShape(scene, event.actor, event.skill, event.state);
-      if (shape) this.#add({ is: "flash", born, lasts: FLASH_SECONDS, actor: event.actor, shape });
+      if (event.actor !== scene.actor) this.#flash(scene, event, born);
+    } else if (event.event === "own_phase" && event.phase === "active") {
+      const lasts = stateInfo(scene.game, event.skill, event.state)?.lengths?.active;
+      if (!lasts) this.#flash(scene, event, scene.now / scene.game.tick_rate);
     } else if (event.event === "object" && event.change === "ended" && event.x !== undefined) {
       this.#add({ is: "burst", born, lasts: BURST_SECONDS, at: [event.x, event.y ?? 0] });
     }
@@ -69,6 +71,12 @@ export class Sparks {
   clear(): void {
     this.#live = [];
     this.#count = 0;
+  }
+
+  /** Shows the shape of a hit that is over in an instant. */
+  #flash(scene: Scene, { actor, skill, state }: { actor: string; skill: string; state: string }, born: number): void {
+    const shape = this.hitShape(scene, actor, skill, state);
+    if (shape) this.#add({ is: "flash", born, lasts: FLASH_SECONDS, actor, shape });
   }
 
   #addNumber(born: number, actor: string, text: string, colour: string): void {

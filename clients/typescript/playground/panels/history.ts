@@ -15,6 +15,7 @@ export const KEY_LANES = ["keys", "more keys"];
 /** Refusals take turns in two lanes, which leaves each label room when a key is pressed quickly. */
 export const REFUSAL_LANES = ["refused", "more refused"];
 export const REQUEST_LANE = "waiting";
+const MISPREDICTION_LANE = "mispredicted";
 const CLIP_EVENT_LANE = "clip events";
 /** The lane for skills that occupy no channel. */
 export const NO_CHANNEL_LANE = "no channel";
@@ -102,6 +103,7 @@ export class History {
     } else if (event.event === "request") {
       this.#takeRequest(event);
     } else if (event.event === "phase") this.#takePhase(event);
+    else if (event.event === "run_rejected" || event.event === "run_retimed") this.#takeMisprediction(event);
     else if (event.event === "clip") {
       const blend = event.transition_duration * this.#game.tick_rate;
       const sentence = `The clip ${event.actionclip} plays${blend ? `, and fades in over ${event.transition_duration} s` : ""}`;
@@ -130,6 +132,21 @@ export class History {
     const lane = REFUSAL_LANES.reduce((best, other) => (lastUsed(other) < lastUsed(best) ? other : best));
     this.#addMarker(actor, lane, tick, { label, sentence, colour: COLOURS.active });
     if (!event.waiting) this.#switchSpan(actor, REQUEST_LANE, skill, tick, false);
+  }
+
+  #takeMisprediction(event: Events["run_rejected" | "run_retimed"]): void {
+    const name = skillName(this.#game, event.skill);
+    let look = {
+      label: `${name} rejected`,
+      sentence: `${name} was predicted, but did not happen`,
+      colour: COLOURS.active,
+    };
+    if (event.event === "run_retimed") {
+      const ticks = `${Math.abs(event.by)} ${Math.abs(event.by) === 1 ? "tick" : "ticks"}`;
+      const sentence = `${name} started ${ticks} ${event.by > 0 ? "later" : "earlier"} than was predicted`;
+      look = { label: `${name} ${event.by > 0 ? "+" : "−"}${Math.abs(event.by)}`, sentence, colour: COLOURS.windup };
+    }
+    this.#addMarker(event.actor, MISPREDICTION_LANE, event.tick, look);
   }
 
   #takePhase({ actor, skill, state, phase, tick, ends, reason }: Events["phase"]): void {

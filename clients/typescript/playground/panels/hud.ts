@@ -2,7 +2,7 @@
 
 import type { ActorState } from "../../src/index.ts";
 import { byId, clamp, formatNumber, make, refresh, setText } from "../dom.ts";
-import { colourOf, type Gauge, gauges, isDead, type Scene, shortNameOf, skillName } from "../scene.ts";
+import { colourOf, drawnState, type Gauge, gauges, isDead, type Scene, shortNameOf, skillName } from "../scene.ts";
 import { readCue } from "../story/cues.ts";
 import type { Vitals } from "../story/vitals.ts";
 
@@ -30,7 +30,7 @@ export class Hud {
   update(inspected: string | undefined): void {
     const scene = this.#scene;
     const stateOf = (actor: string | null | undefined) =>
-      actor != null && scene.actors.includes(actor) ? scene.state(actor) : undefined;
+      actor != null && scene.actors.includes(actor) ? drawnState(scene, actor) : undefined;
     const own = stateOf(scene.actor ?? inspected);
     const target = stateOf(own?.target);
     this.#showFrame(byId("own-frame"), own, own ? gauges(scene.game, own) : []);

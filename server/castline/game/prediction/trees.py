@@ -42,9 +42,21 @@ class Trees:
 
     def of(self, expression: Expression, *, in_effect: bool = False) -> Tree:
         """Return an expression's tree, or raise Unknowable. In an effect of a skill, the source is the actor itself."""
+        tree = self._tree(expression, in_effect)
+        level = [tree]
+        for _ in range(limits.TREE_DEPTH):
+            level = [
+                operand for node in level if isinstance(node, list) for operand in node if isinstance(operand, list)
+            ]
+            if len(level) > limits.EXPRESSION_TOKENS:  # A chain of comparisons repeats its operands.
+                break
+        if level:
+            raise Unknowable("too long an expression")
+        return tree
 
+    def _tree(self, expression: Expression, in_effect: bool) -> Tree:
         def tree_of(operand: Expression) -> Tree:
-            return self.of(operand, in_effect=in_effect)
+            return self._tree(operand, in_effect)
 
         match expression:
             case nodes.Constant():
