@@ -195,7 +195,7 @@ BODY_INFO = Record(
         Field(
             "speed",
             Nullable(Either([NUMBER, TEXT])),
-            "The walking speed, or the stat that holds it. Null is an expression, which clients cannot predict.",
+            "The walking speed, or the stat that holds it. Null is an expression, which only a predictor has.",
         ),
         Field("moves_with", Nullable(TEXT), "The channel whose holder slows the body to that state's `pace`."),
         Field("turns_with", Nullable(TEXT), "The channel whose holder locks the body's facing."),

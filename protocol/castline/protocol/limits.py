@@ -18,6 +18,7 @@ TEXT_CHARS: Final = 4000  # The length of a description or of an icon's URL.
 EXPRESSION_CHARS: Final = 2000
 EXPRESSION_TOKENS: Final = 500  # Evaluating an expression recurses once for each operator.
 EXPRESSION_DEPTH: Final = 32
+TREE_DEPTH: Final = 40  # The levels of an expression that is sent to clients, whose decoders limit nesting.
 INCLUDES: Final = 256  # The number of included files. The limits above apply to each file.
 INCLUDE_DEPTH: Final = 32  # Reading a file that an included file includes recurses.
 SHEET_COLUMNS: Final = 1000  # The keys that one spreadsheet fills. Each is compared with every other.

@@ -84,6 +84,16 @@ def test_a_client_that_cannot_use_the_rules_is_sent_none(fields):
     assert after(server, client) == []
 
 
+def test_a_walk_into_a_zone_that_the_speed_reads_is_reported():
+    space = {"bounds": [[-9, -9], [9, 9]], "zones": {"mud": {"box": [[1, -9], [9, 9]]}}}
+    server = FakeServer(game_of(hero_game({"body": {"speed": "4 - 2 * in(mud)", "at": [0, 0]}}, space=space)))
+    ana = joined(server, prediction=1)
+    ana.send(type="input", input="right", value=1)
+    server.tick(count=5)
+    sent = [message["state"]["stats"] for message in ana.take("prediction") if "stats" in message["state"]]
+    assert sent == [{"self.in(mud)": [0]}, {"self.in(mud)": [1]}]
+
+
 def test_a_player_who_has_lost_an_actor_is_told_nothing_of_the_next_actor_with_its_id():
     server = FakeServer(game())
     ana = joined(server, prediction=1)

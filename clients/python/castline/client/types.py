@@ -405,7 +405,7 @@ class BodyInfo(TypedDict):
 
     # The radius of the body's circle.
     radius: float
-    # The walking speed, or the stat that holds it. Null is an expression, which clients cannot predict.
+    # The walking speed, or the stat that holds it. Null is an expression, which only a predictor has.
     speed: float | str | None
     # The channel whose holder slows the body to that state's `pace`.
     moves_with: str | None

@@ -383,7 +383,7 @@ export interface SolidInfo {
 export interface BodyInfo {
   /** The radius of the body's circle. */
   radius: number;
-  /** The walking speed, or the stat that holds it. Null is an expression, which clients cannot predict. */
+  /** The walking speed, or the stat that holds it. Null is an expression, which only a predictor has. */
   speed: number | string | null;
   /** The channel whose holder slows the body to that state's `pace`. */
   moves_with: string | null;

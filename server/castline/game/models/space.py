@@ -247,7 +247,7 @@ class BodyModel(Model):
     radius: Annotated[float, Field(ge=limits.SMALLEST_RADIUS, le=limits.WORLD), AS_NUMBER] = 0.5
     """The radius of the circle."""
     speed: Formula = 0
-    """The walking speed, in units per second. Clients can predict it only if it is a number or a single stat."""
+    """The walking speed, in units per second. Clients predict it unless it reads what they cannot know."""
     at: Points = []
     """The points at which the body spawns, unless its spawn or its team gives others. Of several points, the least
     crowded is used. The default is `[0, 0]`.

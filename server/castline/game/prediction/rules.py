@@ -99,15 +99,16 @@ def gaps_in(game: Game) -> dict[str, list[str]]:
     """Return, for each skill that clients cannot wholly predict, the reasons why not.
 
     A skill is judged on each kind that starts with it, and on the players' kind if no kind does. Any other kind that
-    has `ai` is taken to be for bots, and is passed over.
+    has `ai` is taken to be for bots and is passed over, unless a phase offers that kind to players.
     """
     reasons: dict[str, dict[str, None]] = {}
     unowned = dict(game.skills)
     for kind in game.kinds.values():
         for skill in kind.skills:
             unowned.pop(skill.id, None)
+    offered = {game.player.name, *(name for phase in game.match.phases.values() for name in phase.choices)}
     for kind in game.kinds.values():
-        if kind is game.player or not kind.rules:
+        if kind.name in offered or not kind.rules:
             skills = [*kind.skills, *(unowned.values() if kind is game.player else ())]
             gaps = Rules(game, kind, skills, kind.controllers).gaps
             for skill in skills:

@@ -126,7 +126,7 @@ class Trees:
             case nodes.Is(who=who, name=name):
                 return f"{who}.is({name})", who in ("self", "target", "room")
             case nodes.InZone(who=who, zone=zone):
-                return f"{who}.in({zone})", False
+                return f"{who}.in({zone})", who in ("self", "target")
             case nodes.RoomValue(name=name):
                 return f"room.{name}", name in self.game.match.variables
             case nodes.Count():
