@@ -3,11 +3,7 @@
 import type { ActorState, Game, Point, Pose, Shape, WorldObject } from "../../src/index.ts";
 import { Wall } from "../../src/prediction/motion.ts";
 import { byId, type Pen, penFor } from "../dom.ts";
-<<<<<<< HEAD
-import { COLOURS, colourOf, FONT, HEALTH_NAMES, isDead, type Scene } from "../scene.ts";
-=======
-import { COLOURS, colourOf, drawnNow, drawnState, FONT, isDead, type Scene } from "../scene.ts";
->>>>>>> a86318a (Give the playground a switch for prediction, and mark mispredictions on its timeline)
+import { COLOURS, colourOf, drawnNow, drawnState, FONT, HEALTH_NAMES, isDead, type Scene } from "../scene.ts";
 import type { Vitals } from "../story/vitals.ts";
 import { Camera, type View } from "./camera.ts";
 import { disc, figure, shape, stroke, tower, wagon } from "./drawing.ts";
