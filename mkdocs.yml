@@ -70,6 +70,7 @@ nav:
           - guides/typescript-client.md
           - guides/three.md
           - guides/csharp-client.md
+          - guides/unity.md
           - guides/python-client.md
       - Running a server:
           - guides/operations.md

@@ -171,8 +171,29 @@ async def test_on_mono_a_socket_that_cannot_be_opened_says_why(mono_player, serv
             assert re.match(f"cannot open .*{words}", await output_of("mono", mono_player, url), re.DOTALL)
 
 
+def test_the_unity_guide_shows_the_sample_that_the_tests_run():
+    page = (ROOT / "docs" / "guides" / "unity.md").read_text(encoding="utf-8")
+    source = re.search(r'title="KeyboardPlayer.cs"\n(.*?)^```', page, re.DOTALL | re.MULTILINE)[1]
+    assert source == (PACKAGE / "Samples~" / "Keyboard" / "KeyboardPlayer.cs").read_text(encoding="utf-8")
+    assert len(source.splitlines()) <= 20
+
+
+@pytest.mark.skipif(not shutil.which("node") and not os.environ.get("CI"), reason="needs Node 22")
+async def test_the_webgl_plugin_opens_joins_and_closes_and_has_each_function_that_csharp_imports(server):
+    plugin = PACKAGE / "Unity" / "WebGL" / "CastlineSockets.jslib"
+    printed = await output_of("node", Path(__file__).with_name("webgl_plugin.mjs"), server.ws(), plugin)
+    assert printed.split() == ["-2", "true", "-1", "-1006"]
+    imported = re.findall(r"extern \w+ (\w+)\((.*)\)", plugin.with_name("WebGLTransport.cs").read_text())
+    defined = re.findall(r"(\w+): function \((.*)\)", plugin.read_text())
+    assert len(imported) == 5
+    assert [(name, listed.count(",")) for name, listed in imported] == [
+        (name, listed.count(",")) for name, listed in defined
+    ]
+
+
 def test_unity_would_find_a_meta_file_for_each_asset_and_nothing_that_il2cpp_cannot_run():
-    assets = [PACKAGE / "Runtime", *(path for path in (PACKAGE / "Runtime").rglob("*") if path.suffix != ".meta")]
+    folders = [PACKAGE / "Runtime", PACKAGE / "Unity"]
+    assets = [*folders, *(path for folder in folders for path in folder.rglob("*") if path.suffix != ".meta")]
     guids = {path.with_name(f"{path.name}.meta").read_text().split()[3] for path in assets}
     assert len(guids) == len(assets) > 30
     source = "".join(path.read_text(encoding="utf-8") for path in PACKAGE.glob("Runtime/**/*.cs"))

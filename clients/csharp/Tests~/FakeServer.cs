@@ -12,11 +12,13 @@ namespace Castline.Tests
     /// </summary>
     internal sealed class FakeServer : ITransport
     {
-        public FakeServer(string match = "duel", string? ticket = null, bool isWelcomed = true, double? interpolation = null)
+        public FakeServer(
+            string match = "duel", string? ticket = null, bool isWelcomed = true, double? interpolation = null, Func<JoinOptions, Room>? join = null)
         {
             Welcome = Plain.Parse(Plain.Vectors(match)["steps"][0]["json"][0].Name);
             Set("tick", 100);
-            Room = Room.Join("ws://first/", new JoinOptions { Transport = this, Seconds = () => Milliseconds / 1000.0, Ticket = ticket, Interpolation = interpolation });
+            var options = new JoinOptions { Transport = this, Seconds = () => Milliseconds / 1000.0, Ticket = ticket, Interpolation = interpolation };
+            Room = join is null ? Room.Join("ws://first/", options) : join(options);
             Link.Listener.Opened();
             Room.Poll();
             if (isWelcomed) Say(Welcome);

@@ -3,7 +3,7 @@
 namespace Castline
 {
     /// <summary>
-    /// Opens WebSockets. Supply your own in <see cref="JoinOptions.Transport"/> on WebGL, or to simulate lag.
+    /// Opens WebSockets. Supply your own in <see cref="JoinOptions.Transport"/> to simulate lag, for example.
     /// </summary>
     public interface ITransport
     {

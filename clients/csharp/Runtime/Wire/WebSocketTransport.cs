@@ -16,7 +16,7 @@ namespace Castline
         public ILink Open(string url, string subprotocol, ILinkListener listener)
         {
 #if UNITY_WEBGL && !UNITY_EDITOR
-            throw new NotSupportedException("WebGL has no ClientWebSocket, so set JoinOptions.Transport");
+            throw new NotSupportedException("WebGL has no ClientWebSocket, so join with CastlineRoom, or set JoinOptions.Transport to a WebGLTransport");
 #else
             var (link, address) = (new Link(), new Uri(url));
             Task.Run(() => link.Run(address, subprotocol, listener));
