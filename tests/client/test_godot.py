@@ -96,7 +96,7 @@ def test_its_own_tests_pass(suite, project):
 
 def test_no_class_of_a_game_can_hide_a_type_of_the_addon():
     source = "".join(path.read_text(encoding="utf-8") for path in SOURCE.glob("addons/**/*.gd"))
-    types = re.findall(r"^(?:class|class_name|const(?= \w+ := preload)) (\w+)", source, re.MULTILINE)
+    types = re.findall(r"^(?:class|class_name|enum|const(?= \w+ := preload)) (\w+)", source, re.MULTILINE)
     assert len(types) > 30
     assert [name for name in types if not name.startswith(("_", "Castline"))] == []
 

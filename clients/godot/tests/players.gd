@@ -31,7 +31,9 @@ func play_a_kit(url: String) -> void:
 	room.input(actions[0])
 	var tick: int = (await _next("action")).tick
 	var states := Array(room.actors.map(room.state.bind(tick)))
-	var report := {"tick": tick, "states": states, "objects": room._session.mirror.objects(tick)}
+	var mirror := room._session.mirror
+	var objects := mirror.object_uids().map(mirror.object.bind(tick))
+	var report := {"tick": tick, "states": states, "objects": objects}
 	print(JSON.stringify(report, "", false, true))
 
 

@@ -24,7 +24,7 @@ func test_a_command_before_the_welcome_is_sent_after_it() -> void:
 	server.begin_join({"name": "ana"})
 	room.input("run", true)
 	server.say(duel)
-	same(server.link.sent[0], {"type": "join", "heartbeat": true, "name": "ana"})
+	same(server.link.sent[0], {"type": "join", "heartbeat": true, "prediction": 1, "name": "ana"})
 	same(server.link.sent[1], {"type": "input", "input": "run", "value": 1, "seq": 1})
 
 
@@ -66,20 +66,6 @@ func test_a_held_action_comes_once_on_every_tick() -> void:
 	server.say_tick(112, [action.merged({"pressed": false})])
 	server.wait(300)
 	same(heard, range(101, 113).map(func(tick: int) -> Array: return [tick, tick < 112]))
-
-
-func test_a_windup_shows_at_once_where_nothing_is_in_its_way() -> void:
-	server.join(duel)
-	server.say_tick(
-		100, [{"event": "blockers", "actor": ME, "skill": "dash", "blockers": ["cooldown"]}]
-	)
-	for input: String in ["attack", "guard", "dash"]:
-		room.input(input)
-	server.wait(50)
-	same(room.windups.map(func(windup: Dictionary) -> String: return windup.state), ["slash1"])
-	same([room.clips()[0].actionclip, room.clips()[0].blend], ["slash1", 0.5])
-	server.say_tick(102, [], 1)
-	same([room.windups, room.clips()[0].actionclip], [[], "idle"])
 
 
 func test_a_resume_backs_off_and_sends_what_was_not_run_and_what_is_held() -> void:
@@ -162,6 +148,8 @@ func test_bad_input_is_named_and_sends_nothing() -> void:
 	logged("at most 4096 bytes")
 	same(room.send("chat", {"from": self}), 0)
 	logged("only numbers, text")
+	same(room.aim({"at": Vector3.ONE}), 0)
+	logged("aim() takes a Vector2 `at` or an `angle`")
 	room.input("run", NAN)
 	logged("from -1 to 1")
 	same([room.is_online, server.link.commands()], [true, []])
@@ -181,7 +169,9 @@ func test_a_saved_seat_is_asked_for_again_and_a_disconnect_keeps_the_seat() -> v
 	server.drop(1013)
 	server.wait(60)
 	server.say(duel.merged({"ack": 41}, true))
-	same(server.link.sent[0], {"type": "join", "heartbeat": true, "resume": "saved"})
+	same(
+		server.link.sent[0], {"type": "join", "heartbeat": true, "prediction": 1, "resume": "saved"}
+	)
 	same([room.target(""), room.resume_token], [42, duel.resume])
 	room.disconnect_from_room()
 	same(server.link.closed_with, 4000)

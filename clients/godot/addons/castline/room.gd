@@ -41,11 +41,13 @@ const _OPTION_TYPES := {
 	"game": [TYPE_STRING, TYPE_STRING_NAME],
 	"version": [TYPE_STRING, TYPE_STRING_NAME],
 	"follow": [TYPE_STRING],
+	"predict": [TYPE_BOOL],
 	"snapshots": [TYPE_BOOL],
 	"resume_for": [TYPE_FLOAT, TYPE_INT],
 	"interpolation": [TYPE_FLOAT, TYPE_INT],
 	"tls": [TYPE_OBJECT],
 }
+const _AIM_FIELDS := {"at": "a Vector2 `at`", "angle": "an `angle`", "target": "an id as `target`"}
 ## The room reads the socket before other nodes process, so that they all draw the same state.
 const _PRIORITY := -100
 
@@ -114,10 +116,27 @@ var cues: Array:
 var result: Dictionary:
 	get:
 		return _session.mirror.room.result if _session.mirror.room.result else {}
-## The projectiles and areas that this player can see, at their current positions.
+## The projectiles and areas that this player can see, at their current positions. The player's own
+## projectiles that the server has not reported yet are marked `predicted`, and have negative uids.
 var objects: Array[Dictionary]:
 	get:
-		return _session.mirror.objects(now)
+		return _session.own.projectiles.objects()
+## Whether the player's actor is shown ahead of the server. Each join sets it from its `predict`.
+var predicts: bool:
+	get:
+		return _session.player.predicts
+	set(is_on):
+		_session.player.predicts = is_on
+## The moment, in ticks, at which the player's own actor is shown. It is a round trip after
+## [member now] while the actor is predicted.
+var predicted_now: float:
+	get:
+		return _session.clock.arrival() if _session.player.is_predicting() else now
+## The closed doors, and the walls in sight that effects have put up. The fixed walls are in the
+## `space` of [member game].
+var walls: Array:
+	get:
+		return _session.mirror.walls.standing.duplicate()
 ## The skills that the player has just used and that are expected to start.
 var windups: Array[Dictionary]:
 	get:
@@ -157,8 +176,8 @@ func _notification(what: int) -> void:
 ## other. Either [signal joined] or [signal closed] follows on a later frame.
 ## [br][br]
 ## The options are `name`, `ticket`, `resume`, `spectate`, `game`, `version`, `snapshots`, `follow`,
-## `resume_for`, `interpolation` and `tls`. With none, the player joins as a guest. A wrong option
-## gives [constant ERR_INVALID_PARAMETER], and nothing else happens.
+## `predict`, `resume_for`, `interpolation` and `tls`. With none, the player joins as a guest. A
+## wrong option gives [constant ERR_INVALID_PARAMETER], and nothing else happens.
 func join(url: String, options := {}) -> Error:
 	for key: Variant in options:
 		if key not in _OPTION_TYPES:
@@ -199,6 +218,16 @@ func state(actor_id := "", at_tick := -1) -> Dictionary:
 	return mirror.actors[id].state(tick if at_tick < 0 else at_tick) if id in mirror.actors else {}
 
 
+## Returns the state of this player's actor with its skills, its channels and the stats that its
+## skills cost as they are predicted. Everything else is as in [method state].
+func predicted_state() -> Dictionary:
+	var shown := state()
+	if shown:
+		for part: String in ["skills", "channels", "stats"]:
+			shown[part] = _own_state()[part].duplicate(true)
+	return shown
+
+
 ## Returns an actor's kind, which costs less than a copy of its whole [method state].
 func kind(actor_id := "") -> String:
 	var id := _or_own(actor_id)
@@ -225,25 +254,25 @@ func layers(actor_id := "", controller := "") -> Array:
 
 ## Returns one of the [member objects] by its `uid`.
 func object(uid: int) -> Dictionary:
-	return _session.mirror.object(uid, now)
+	return _session.own.projectiles.object(uid)
 
 
 ## Returns how much of a skill's cooldown has passed, from 0 (just started) to 1 (ready).
 func cooldown(skill: String) -> float:
-	var own := _session.mirror.own_actor()
-	var running: Variant = own.fields.skills.get(skill, {}).get("cooldown") if own else null
-	if running == null or now >= running.ends:
+	var running: Variant = _own_state().get("skills", {}).get(skill, {}).get("cooldown")
+	if running == null or running.ends <= running.started:
 		return 1.0
-	return inverse_lerp(running.started, running.ends, now)
+	return clampf(inverse_lerp(running.started, running.ends, predicted_now), 0.0, 1.0)
 
 
 ## Returns why a press of a skill's key would be refused now, as a `reason`, a `message` for the
 ## player and any `cause`. It is empty if the press would start the skill, at once or from a queue.
 func refusal(skill: String) -> Dictionary:
-	var own := state()
+	var own := _own_state()
+	var outlook := _session.player.outlook()
 	if own.is_empty():
 		return {"reason": "unknown_actor", "message": "You have no character"}
-	return _Refusals.new(game, own, skill, tick + 1).refusal()
+	return _Refusals.new(game, own, skill, (outlook.horizon if outlook else tick) + 1).refusal()
 
 
 ## Calls [param handler] with each event of this name, or with every event for `*`. A handler of
@@ -265,7 +294,8 @@ func off(event_name: String, handler: Callable) -> void:
 ## [param value] is from -1 to 1, and 0 or false releases the input.
 func input(input_name: String, value: float = 1.0) -> void:
 	if absf(value) <= 1.0:
-		_session.player.input(input_name, value)
+		if _session.player.input(input_name, value):
+			_session.announce()
 	else:
 		push_error("Castline: an input's value is from -1 to 1, not %s" % value)
 
@@ -276,18 +306,24 @@ func move(x: float, y: float) -> void:
 	input("move_y", y)
 
 
+## Walks to a point of the room, by a path that the server finds. A walking input ends the walk, and
+## so does a point that is not finite, such as [constant Vector2.INF].
+func go_to(at: Vector2) -> int:
+	return _session.player.go_to([at.x, at.y] if at.is_finite() else [])
+
+
 ## Aims `at` a point of the room, or along an `angle` in degrees anticlockwise from +x. With
 ## neither, the actor faces the way that it walks.
 func aim(where := {}) -> int:
-	return _session.player.aim(where.duplicate())
+	return _send_aimed({"type": "aim"}, where, ["at", "angle"])
 
 
 ## Selects an actor as the player's target. An empty id clears the target.
 func target(actor_id: String) -> int:
-	return _session.connection.command({"type": "target", "target": _id_or_null(actor_id)})
+	return _session.player.send({"type": "target", "target": _id_or_null(actor_id)})
 
 
-## Watches from an actor's place, in a game that has `space.interest`. It is for spectators.
+## Asks to be sent what is near an actor, in a game that has `space.interest`. An empty id stops.
 func follow(actor_id: String) -> int:
 	_session.connection.followed = actor_id
 	return _session.connection.command({"type": "follow", "actor": _id_or_null(actor_id)})
@@ -296,15 +332,18 @@ func follow(actor_id: String) -> int:
 ## Uses a skill that the actor's kind lists in `buttons`. [param on_what] may give the `target` to
 ## use it on, or a point to use it `at`.
 func use(skill: String, on_what := {}) -> int:
-	var seq := _session.player.send_in_order({"type": "use", "skill": skill}.merged(on_what))
+	var seq := _send_aimed({"type": "use", "skill": skill}, on_what, ["at", "target"])
 	if seq:
 		_session.player.guess_windup(skill, seq)
+		_session.announce()
 	return seq
 
 
 ## Releases a skill that is being held, such as a guard.
 func stop(skill: String) -> int:
-	return _session.player.send_in_order({"type": "stop", "skill": skill})
+	var seq := _session.player.send({"type": "stop", "skill": skill})
+	_session.announce()
+	return seq
 
 
 ## Sends one of the messages that the game's server code declares. If the message cannot be
@@ -363,6 +402,38 @@ func _on_heard(heard: Dictionary) -> void:
 			if heard.error and not closed.has_connections() and "closed" not in _handlers:
 				push_warning("Castline: " + heard.message)
 			closed.emit(_text(heard.error), heard.message)
+
+
+## Returns the predicted state, or the server's while nothing is predicted. It may be shared.
+func _own_state() -> Dictionary:
+	var outlook := _session.player.outlook()
+	return outlook.shown_state() if outlook else state()
+
+
+## Adds a game's own fields to a command and sends it, unless the predictor could not read them.
+func _send_aimed(command: Dictionary, fields: Dictionary, keys: Array) -> int:
+	for key: Variant in fields:
+		var value: Variant = fields[key]
+		if value is Vector2 or value is Vector2i:
+			value = [value.x, value.y]
+		if key not in keys or not _suits(key, value):
+			var takes := " or ".join(
+				keys.map(func(known: String) -> String: return _AIM_FIELDS[known])
+			)
+			push_error("Castline: %s() takes %s, not %s" % [command.type, takes, fields])
+			return 0
+		command[key] = _id_or_null(_text(value)) if key == "target" else value
+	return _session.player.send(command.duplicate(true))
+
+
+static func _suits(key: String, value: Variant) -> bool:
+	if key == "at":
+		return value is Array and value.size() == 2 and value.all(_is_number)
+	return _is_number(value) if key == "angle" else value == null or value is String
+
+
+static func _is_number(value: Variant) -> bool:
+	return value is int or (value is float and is_finite(value))
 
 
 func _or_own(actor_id: String) -> String:

@@ -16,6 +16,8 @@ const _Connection := preload("wire/connection.gd")
 const _Controller := preload("mirror/controller.gd")
 const _LocalPlayer := preload("prediction/local_player.gd")
 const _Mirror := preload("mirror/mirror.gd")
+const _OwnActor := preload("prediction/own_actor.gd")
+const _State := preload("predictor/state.gd")
 
 const PING_SECONDS := 1.0
 ## Held actions are repeated for at most this far back, so that a frozen game gets no flood.
@@ -31,6 +33,7 @@ var connection: _Connection
 var clock: _Clock
 var mirror := _Mirror.new()
 var player: _LocalPlayer
+var own: _OwnActor
 ## The latest welcome. It is empty until the player has joined.
 var welcome := {}
 ## Whether an `action` event is made up for each tick on which an action stays held.
@@ -45,22 +48,29 @@ var _last_ping_id := 0
 var _last_ping_at := 0.0
 var _repeated_through := 0
 var _delayed: Array[Dictionary] = []
+## The news of the player's actor that is being announced.
+var _news: Array[Dictionary] = []
 
 
 func _init(url: String, options: Dictionary, seconds: Callable, new_socket: Callable) -> void:
 	_seconds = seconds
 	_interpolation = options.get("interpolation")
-	connection = _Connection.new(url, options, seconds, new_socket)
+	var predicts: bool = options.get("predict", true)
+	var wishes := options.merged({"prediction": _State.RULES_VERSION if predicts else 0})
+	connection = _Connection.new(url, wishes, seconds, new_socket)
 	clock = _Clock.new(seconds)
 	player = _LocalPlayer.new(connection, clock, seen_tick)
+	player.predicts = predicts
+	own = _OwnActor.new(player, clock, seconds)
 	connection.received.connect(_on_received)
 	connection.dropped.connect(_emit.bind("dropped", {}))
 	connection.ended.connect(_on_ended)
 
 
 func poll() -> void:
-	player.poll()
 	connection.poll()
+	player.settle()
+	announce()
 	_release_delayed(func(event: Dictionary) -> bool: return event.tick <= seen_tick())
 	if connection.is_up:
 		# Repeats stay a tick behind the clock, so that none precedes a slightly late release.
@@ -88,7 +98,7 @@ func clips(id: String, controller: String) -> Array[Dictionary]:
 	if drawn == null:
 		return []
 	if id == mirror.own:
-		return player.clips(mirror.actors[id].controller_name(controller))
+		return own.clips(mirror.actors[id].controller_name(controller))
 	return drawn.playing(_drawn_tick(id))
 
 
@@ -98,6 +108,11 @@ func drawn_controller(id: String, controller: String) -> _Controller:
 		return null
 	var actor := mirror.actors[id]
 	return actor.controller_at(actor.controller_name(controller), _drawn_tick(id))
+
+
+## Emits the predicted events that have come due.
+func announce() -> void:
+	_announce(own.news())
 
 
 ## Sends a ping if the socket is up, and returns its id. Any later pong answers a ping that was
@@ -124,6 +139,8 @@ func _on_received(message: Dictionary) -> void:
 			_take_welcome(message)
 		"tick":
 			_take_tick(message)
+		"prediction":
+			player.forecast.take(message)
 		"pong" when message.id in _pings:
 			var sent := _pings[message.id]
 			_pings.erase(message.id)
@@ -139,7 +156,6 @@ func _on_received(message: Dictionary) -> void:
 func _take_welcome(message: Dictionary) -> void:
 	_release_delayed(func(_event: Dictionary) -> bool: return true)
 	var is_resume := not welcome.is_empty()
-	var is_new_match: bool = is_resume and welcome.get("match") != message.get("match")
 	welcome = message
 	mirror = _Mirror.new(message)
 	clock.start(message.tick, message.tick_rate)
@@ -147,7 +163,8 @@ func _take_welcome(message: Dictionary) -> void:
 	_pings.clear()
 	# Besides measuring the latency, this tells the server that it can revoke the previous token.
 	ping()
-	player.restart(mirror, is_new_match)
+	player.restart(mirror)
+	own.restart(mirror)
 	if is_resume:
 		_emit("resumed", {})
 	else:
@@ -159,6 +176,8 @@ func _take_tick(message: Dictionary) -> void:
 		ping()
 	_repeat_held(message.tick - 1, [])
 	var events := player.apply_tick(message)
+	# The prediction takes the events in first, so that no handler sees a projectile twice.
+	var news := own.confirm(events)
 	for event in events:
 		# No event of an actor may follow its despawn.
 		if event.event == "despawn":
@@ -167,7 +186,18 @@ func _take_tick(message: Dictionary) -> void:
 			_delayed.append(event)
 		elif not connection.is_over:
 			heard.emit(event)
+	_announce(news)
 	_repeat_held(message.tick, events)
+
+
+## A handler may give a command, whose news then comes last.
+func _announce(news: Array[Dictionary]) -> void:
+	var is_announcing := not _news.is_empty()
+	_news.append_array(news)
+	while _news and not is_announcing:
+		if not connection.is_over:
+			heard.emit(_news[0].merged({"actor": welcome.actor}))
+		_news.pop_front()
 
 
 func _release_delayed(is_due: Callable) -> void:

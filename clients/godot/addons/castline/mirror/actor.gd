@@ -45,6 +45,21 @@ func take_state(given: Dictionary, tick: int) -> void:
 	fields.erase("body")
 
 
+## Returns the description of the actor's body, or nothing if its kind has none.
+func body_info() -> Dictionary:
+	var info: Variant = _game.kinds[fields.kind].body
+	return info if info else {}
+
+
+## Returns the description of how solid the body is, or nothing while other bodies pass through it.
+func solidity() -> Dictionary:
+	var solid: Dictionary = body_info().get("solid", {})
+	for stat: String in solid.get("unless", []):
+		if fields.stats.get(stat):
+			return {}
+	return solid
+
+
 ## Returns [param name], or the name of the first controller if [param name] is empty.
 func controller_name(name: String) -> String:
 	return controllers.keys()[0] if name.is_empty() and controllers else name

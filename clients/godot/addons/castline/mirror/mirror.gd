@@ -7,6 +7,7 @@ extends RefCounted
 const _Actor := preload("actor.gd")
 const _Fields := preload("fields.gd")
 const _Unpacker := preload("../wire/unpacker.gd")
+const _Walls := preload("walls.gd")
 
 ## What a room holds until the server has welcomed the player.
 const NO_WELCOME := {
@@ -20,6 +21,7 @@ const NO_WELCOME := {
 
 var game: Dictionary
 var actors: Dictionary[String, _Actor] = {}
+var walls: _Walls
 var tick: int
 ## The `seq` of the latest command that the server has dealt with, or 0.
 var ack := 0
@@ -44,6 +46,7 @@ func _init(welcome := NO_WELCOME) -> void:
 	if welcome.has_actor:
 		own = welcome.actor
 	room = welcome.room
+	walls = _Walls.new(welcome)
 	for shown: Dictionary in room.get("objects", []):
 		_objects[shown.uid] = shown.merged({"tick": tick})
 	_unpacker = _Unpacker.new(game.names, welcome.get("numbers", {}), _playing_before)
@@ -71,14 +74,11 @@ func own_actor() -> _Actor:
 	return actors.get(own)
 
 
-## Returns the projectiles and areas at a moment, in order of `uid`.
-func objects(at: float) -> Array[Dictionary]:
+## Returns the uids of the projectiles and areas, in order.
+func object_uids() -> Array[int]:
 	var uids := _objects.keys()
 	uids.sort()
-	var shown: Array[Dictionary] = []
-	for uid: int in uids:
-		shown.append(object(uid, at))
-	return shown
+	return uids
 
 
 ## Returns one projectile or area at a moment, or an empty dictionary if it has ended.
@@ -106,6 +106,8 @@ func _apply(event: Dictionary) -> void:
 			_objects.erase(event.uid)
 		"object":
 			_objects[event.uid] = _without(event, ["event", "actor", "change"])
+		"wall":
+			walls.apply(event)
 		"variable":
 			room.variables[event.variable] = event.value
 		"room_phase":

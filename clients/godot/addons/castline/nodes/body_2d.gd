@@ -19,7 +19,7 @@ const _NearestRoom := preload("nearest_room.gd")
 @export var aims_at_mouse := false
 
 ## The `uid` of a projectile or an area to follow in place of an actor. A [CastlineSpawner] sets it.
-var object_uid := -1
+var object_uid := 0
 
 var _follower := _Follower.new()
 

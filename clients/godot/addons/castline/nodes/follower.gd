@@ -9,15 +9,15 @@ var _aimed_tick := -1
 var _aimed_match := ""
 
 
-## Returns the pose of the object [param uid], or of the actor if [param uid] is negative.
+## Returns the pose of the object [param uid], or of the actor if [param uid] is 0.
 static func pose(room: CastlineRoom, actor: String, uid: int) -> Dictionary:
 	if room == null:
 		return {}
-	return room.object(uid) if uid >= 0 else room.pose(actor)
+	return room.object(uid) if uid != 0 else room.pose(actor)
 
 
 static func is_player(room: CastlineRoom, actor: String, uid: int) -> bool:
-	return uid < 0 and room.is_online and actor in ["", room.actor]
+	return uid == 0 and room.is_online and actor in ["", room.actor]
 
 
 ## Aims at a point if that has moved, at most once a tick. A new match has forgotten the aim.

@@ -48,6 +48,8 @@ func _process(_delta: float) -> void:
 		if object_scene or object_scenes:
 			for shown in room.objects:
 				wanted[shown.uid] = [room.match_id, shown.name]
+				if shown.get("replaces") in _instances:
+					_hand_over(shown.replaces, shown.uid)
 	for key: Variant in _instances.keys():
 		if wanted.get(key) != _instances[key].made_for:
 			_remove(key)
@@ -71,13 +73,25 @@ func _add(key: Variant, made_for: Array) -> void:
 	_instances[key] = {"node": instance, "made_for": made_for}
 	if instance == null:
 		return
-	for node: Node in [instance] + instance.find_children("*", "", true, false):
-		if "room" in node:
-			node.set("room", room)
-			node.set("actor" if is_actor else "object_uid", key)
+	_bind(instance, key)
 	get_parent().add_child(instance)
 	if is_actor:
 		spawned.emit(key, instance)
+
+
+func _bind(instance: Node, key: Variant) -> void:
+	for node: Node in [instance] + instance.find_children("*", "", true, false):
+		if "room" in node:
+			node.set("room", room)
+			node.set("actor" if key is String else "object_uid", key)
+
+
+## Has a predicted projectile's instance, with any trail that it has drawn, follow the server's.
+func _hand_over(predicted_uid: int, uid: int) -> void:
+	_instances[uid] = _instances[predicted_uid]
+	_instances.erase(predicted_uid)
+	if is_instance_valid(_instances[uid].node):
+		_bind(_instances[uid].node, uid)
 
 
 func _remove(key: Variant) -> void:

@@ -66,12 +66,12 @@ func contact(x: float, y: float, dx: float, dy: float, circle_radius: float) -> 
 		if along >= 0.0 and along <= _length:
 			return share
 	# The circle misses the wall's flat side, but it may still touch one of the rounded ends.
-	var far := _circle_contact(px - _length * _ux, py - _length * _uy, dx, dy, reach)
-	return minf(_circle_contact(px, py, dx, dy, reach), far)
+	var far := circle_contact(px - _length * _ux, py - _length * _uy, dx, dy, reach)
+	return minf(circle_contact(px, py, dx, dy, reach), far)
 
 
 ## Returns the fraction of the move after which (x, y) comes within [param reach] of the origin.
-static func _circle_contact(x: float, y: float, dx: float, dy: float, reach: float) -> float:
+static func circle_contact(x: float, y: float, dx: float, dy: float, reach: float) -> float:
 	var outside := x * x + y * y - reach * reach
 	var closing := -(x * dx + y * dy)
 	if outside <= 0.0:

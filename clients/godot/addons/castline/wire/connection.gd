@@ -16,14 +16,15 @@ extends RefCounted
 ## Nothing happens between two calls of [method poll].
 
 signal received(message: Dictionary)
-## The server has let go of an input that is still held, which the command `seq` presses again.
-signal pressed_again(input: String, value: float, seq: int)
+## The server had let go of inputs that are still held, and new commands have pressed them again.
+signal pressed_again
 ## The socket was lost, and the connection has started trying to resume.
 signal dropped
 ## The session is over for good. [param failure] has an `error` and a `message`, and is empty if the
 ## room closed or the player left.
 signal ended(failure: Dictionary)
 
+const _Expander := preload("expander.gd")
 const _MessagePack := preload("message_pack.gd")
 const _Socket := preload("socket.gd")
 
@@ -68,6 +69,7 @@ var _seconds: Callable
 var _new_socket: Callable
 var _socket: _Socket
 var _socket_url: String
+var _expander: _Expander
 var _has_opened := false
 var _was_welcomed := false
 var _seq := 0
@@ -75,6 +77,9 @@ var _seq := 0
 var _unacked: Array[Dictionary] = []
 ## The error in the latest message, if it was one. A server says why just before it closes a socket.
 var _close_reason := {}
+## The commands that wait for the time [member _flush_at] before they are sent.
+var _held_back: Array[PackedByteArray] = []
+var _flush_at := INF
 var _polled_at: float
 var _silent_seconds := 0.0
 var _redirects := 0
@@ -102,6 +107,8 @@ func poll() -> void:
 	var now: float = _seconds.call()
 	_silent_seconds += minf(now - _polled_at, LONGEST_FRAME_SECONDS)
 	_polled_at = now
+	if now >= _flush_at:
+		_flush()
 	if now >= _retry_at:
 		_open(_url)
 	var socket := _socket
@@ -112,7 +119,7 @@ func poll() -> void:
 		_has_opened = true
 		send(_join_message())
 	for bytes in messages:
-		_receive(as_map(_MessagePack.decode(bytes)))
+		_receive(_expander.decode(bytes))
 		# A redirect or a game's handler may have replaced or closed the socket.
 		if socket != _socket:
 			return
@@ -127,6 +134,7 @@ func poll() -> void:
 
 ## Ends the session. The close code tells the server whether to keep the seat.
 func close(keeps_seat: bool) -> void:
+	_flush()
 	_discard_socket(GIVING_UP_CLOSE if keeps_seat else NORMAL_CLOSE)
 	_end({})
 
@@ -150,8 +158,24 @@ func command(fields: Dictionary) -> int:
 	if message.type == "input":
 		held[message.input] = message.value
 	if is_up:
-		_socket.send(bytes)
+		_held_back.append(bytes)
+	if _flush_at == INF:
+		_flush()
 	return _seq
+
+
+## Returns the commands that await their ack, oldest first.
+func unacked() -> Array:
+	return _unacked.map(func(waiting: Dictionary) -> Dictionary: return waiting.message)
+
+
+## Has the commands from now on wait for this long, unless they wait already. With no time to wait,
+## those that are waiting are sent at once.
+func hold_back(seconds: float) -> void:
+	if seconds <= 0.0:
+		_flush()
+	elif _flush_at == INF:
+		_flush_at = _seconds.call() + seconds
 
 
 ## Sends a message once, with no `seq`. The message is lost if the socket is down.
@@ -165,13 +189,11 @@ static func is_press(fields: Dictionary) -> bool:
 	return fields.type == "use" or (fields.type == "input" and fields.value != 0.0)
 
 
-## Gives a decoded message the form that it has in JSON. A tick is sent as an array.
-static func as_map(message: Variant) -> Dictionary:
-	if message is not Array:
-		return message if message is Dictionary else {}
-	var parts: Array = message + [null, null]
-	var actors: Array = parts[3] if parts[3] else []
-	return {"type": "tick", "tick": parts[0], "events": parts[1], "ack": parts[2], "actors": actors}
+func _flush() -> void:
+	for bytes in _held_back:
+		_socket.send(bytes)
+	_held_back.clear()
+	_flush_at = INF
 
 
 ## Opens a new socket in place of any current one.
@@ -181,6 +203,7 @@ func _open(url: String) -> void:
 	_close_reason = {}
 	_has_opened = false
 	_socket_url = url
+	_expander = _Expander.new()
 	_socket = _new_socket.call()
 	if not _socket.open(url, _options.get("tls")):
 		_lose_socket(_Socket.BROKEN, _unreachable())
@@ -189,7 +212,7 @@ func _open(url: String) -> void:
 ## With `heartbeat`, the server releases the player's inputs when the room's pings stop.
 func _join_message() -> Dictionary:
 	var message := {"type": "join", "heartbeat": true}
-	var keys := ["snapshots", "game", "version"]
+	var keys := ["snapshots", "prediction", "game", "version"]
 	if followed:
 		message["follow"] = followed
 	if token:
@@ -225,6 +248,7 @@ func _receive(message: Dictionary) -> void:
 
 ## Stores the new resume token, then resends the unacknowledged commands and the held inputs.
 func _take_welcome(welcome: Dictionary) -> void:
+	_held_back.clear()
 	token = welcome.resume
 	is_up = true
 	_was_welcomed = true
@@ -252,8 +276,8 @@ func _take_welcome(welcome: Dictionary) -> void:
 func _press_again(inputs: Array) -> void:
 	for input: String in inputs:
 		if held[input] != 0.0:
-			var seq := command({"type": "input", "input": input, "value": held[input]})
-			pressed_again.emit(input, held[input], seq)
+			command({"type": "input", "input": input, "value": held[input]})
+	pressed_again.emit()
 
 
 ## Sends a lapsed press again if it is the last word on its input.
@@ -311,6 +335,8 @@ func _discard_socket(code: int) -> void:
 	if _socket != null:
 		_socket.close(code)
 	_socket = null
+	# These have not been acknowledged, so a resume sends them.
+	_held_back.clear()
 	_silent_seconds = 0.0
 
 

@@ -9,21 +9,25 @@ const LONGEST_SHORT_COLLECTION := 15
 
 
 static func decode(bytes: PackedByteArray) -> Variant:
+	return read(stream_of(bytes))
+
+
+static func stream_of(bytes: PackedByteArray) -> StreamPeerBuffer:
 	var stream := StreamPeerBuffer.new()
 	stream.big_endian = true
 	stream.data_array = bytes
-	return _read(stream)
+	return stream
 
 
 ## Encodes what JSON could hold. A vector or a packed array becomes an array. Returns no bytes if
 ## the value holds anything else, such as a node.
 static func encode(value: Variant) -> PackedByteArray:
-	var stream := StreamPeerBuffer.new()
-	stream.big_endian = true
+	var stream := stream_of([])
 	return stream.data_array if _write(stream, value) else PackedByteArray()
 
 
-static func _read(stream: StreamPeerBuffer) -> Variant:
+## Reads the next value.
+static func read(stream: StreamPeerBuffer) -> Variant:
 	var tag := stream.get_u8()
 	if tag < 0x80:
 		return tag
@@ -86,15 +90,15 @@ static func _read_unsigned(stream: StreamPeerBuffer, size: int) -> int:
 static func _read_array(stream: StreamPeerBuffer, size: int) -> Array:
 	var items := []
 	for index in mini(size, stream.get_available_bytes()):
-		items.append(_read(stream))
+		items.append(read(stream))
 	return items
 
 
 static func _read_map(stream: StreamPeerBuffer, size: int) -> Dictionary:
 	var map := {}
 	for index in mini(size, stream.get_available_bytes()):
-		var key: Variant = _read(stream)
-		map[key] = _read(stream)
+		var key: Variant = read(stream)
+		map[key] = read(stream)
 	return map
 
 

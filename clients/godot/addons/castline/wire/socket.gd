@@ -9,7 +9,8 @@ extends RefCounted
 ## A browser cannot be told to stop reading. There the queue is long, and it can overflow while a
 ## hidden page draws no frames. The socket then reports itself broken, and the session resumes.
 
-const SUBPROTOCOL := "castline.v1.msgpack"
+## A server chooses the first of these that it knows.
+const SUBPROTOCOLS := ["castline.v2.msgpack", "castline.v1.msgpack"]
 ## The close code of a socket that broke, or that never opened.
 const BROKEN := 1006
 ## The largest message that can be received. Godot's default of 64 KiB is less than a big welcome.
@@ -22,7 +23,7 @@ var _has_overflowed := false
 
 ## Returns false if the address is malformed. [param tls] may be null.
 func open(url: String, tls: TLSOptions) -> bool:
-	_peer.supported_protocols = [SUBPROTOCOL]
+	_peer.supported_protocols = SUBPROTOCOLS
 	_peer.inbound_buffer_size = BUFFER_BYTES
 	_peer.outbound_buffer_size = BUFFER_BYTES
 	_peer.max_queued_packets = MOST_QUEUED_IN_A_BROWSER if OS.has_feature("web") else 1

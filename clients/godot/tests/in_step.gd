@@ -1,0 +1,83 @@
+extends "suite.gd"
+## Plays on a fake clock, in step with a server that tests/client/lockstep.py runs.
+##
+## Each line of input is one stretch of time, with the messages that arrive and the calls that are
+## made in it. Each line of output has what the client sent, heard and showed meanwhile.
+
+const FakeServer := preload("fake_server.gd")
+
+const LONGEST_LINE := 1 << 20
+## The room is polled this often, in milliseconds, and also whenever a message arrives.
+const FRAME := 4
+
+var server := FakeServer.new(self)
+var room := server.room
+
+var _now := 0
+var _output := {"sent": [], "heard": [], "frames": []}
+
+
+func play(options: String) -> void:
+	room.event.connect(
+		func(event: Dictionary) -> void: _output.heard.append(event.merged({"at": _now}))
+	)
+	server.begin_join({"predict": JSON.parse_string(options).get("predict", true)})
+	_note_sent()
+	var line := OS.read_string_from_stdin(LONGEST_LINE)
+	while line:
+		var stretch: Dictionary = _with_integers(JSON.parse_string(line))
+		while _now < stretch.until:
+			_now += 1
+			server.milliseconds += 1
+			while stretch.arrivals and stretch.arrivals[0][0] <= _now:
+				server.say(stretch.arrivals.pop_front()[1])
+			if _now % FRAME == 0:
+				server.poll()
+			for order: Array in stretch.calls:
+				if order[0] == _now:
+					_call(order[1].to_snake_case(), order.slice(2))
+			_note_sent()
+		print(JSON.stringify(_output, "", false, true))
+		_output = {"sent": [], "heard": [], "frames": []}
+		line = OS.read_string_from_stdin(LONGEST_LINE)
+
+
+func _note_sent() -> void:
+	while server.link.sent:
+		_output.sent.append([_now, server.link.sent.pop_front()])
+
+
+## Makes a call that is spelt as for the other clients, which have null where this one has less.
+func _call(method: String, arguments: Array) -> void:
+	match method:
+		"predicts":
+			room.predicts = arguments[0]
+		"look":
+			_look()
+		"target":
+			room.target(arguments[0] if arguments[0] else "")
+		"go_to":
+			room.go_to(Vector2(arguments[0][0], arguments[0][1]) if arguments[0] else Vector2.INF)
+		_:
+			room.callv(method, arguments)
+
+
+func _look() -> void:
+	var frame := {"at": _now, "moment": room.predicted_now, "state": room.predicted_state()}
+	frame.merge({"pose": room.pose(), "clips": room.clips(), "objects": room.objects})
+	frame.merge({"corrected": room.corrected, "windups": room.windups, "cooldowns": {}})
+	for skill: String in frame.state.skills:
+		frame.cooldowns[skill] = room.cooldown(skill)
+	_output.frames.append(frame)
+
+
+## Godot reads every number in JSON as a float, where MessagePack would have carried an integer.
+static func _with_integers(value: Variant) -> Variant:
+	if value is Array:
+		return value.map(_with_integers)
+	if value is Dictionary:
+		for key: String in value:
+			value[key] = _with_integers(value[key])
+	if value is float and value == floorf(value):
+		return int(value)
+	return value
