@@ -59,3 +59,14 @@ Blink through a wall:
   ticks: 2
   commands: [{tick: 0, do: spawn, actor: ana, kind: hero}, {tick: 1, do: use, actor: ana, skill: blink, at: [5, 0]}]
   expect: [{tick: 1, event: motion, x: 5, placed: true}]
+Make bodies solid:
+  ticks: 40
+  commands:
+    - *ana
+    - {<<: *bo, kind: ogre, at: [1.5, 0]}
+    - *walk
+    - {<<: *ana, actor: cy, at: [0, 5]}
+    - {<<: *bo, actor: di, kind: statue, at: [3, 5]}
+    - {<<: *use, tick: 1, actor: cy, skill: charge}
+    - {<<: *use, tick: 20, actor: cy, skill: roll}
+  expect: [{actor: bo, vx: 1}, {actor: cy, x: 2, vx: 0}, {actor: cy, x: 8, vx: 0}]
