@@ -4,7 +4,6 @@ from itertools import combinations
 from math import hypot
 
 from castline.sim.room import Room
-from castline.sim.solids.solid import SLACK
 from tests.support.games import do, game_of
 
 
@@ -14,9 +13,13 @@ def overlaps(room):
     return [
         (a.id, b.id)
         for a, b in combinations(actors, 2)
-        if hypot(a.body.x - b.body.x, a.body.y - b.body.y) < (a.body.radius + b.body.radius) * (1 - SLACK) - 1e-9
+        if hypot(a.body.x - b.body.x, a.body.y - b.body.y) < _closest(a.body.radius, b.body.radius)
         and not (a.side == b.side and (a.body.spec.solid.passes_allies or b.body.spec.solid.passes_allies))
     ]
+
+
+def _closest(radius, other_radius):
+    return radius + other_radius - 0.01 * min(radius, other_radius) - 1e-9
 
 
 def _is_solid(actor):

@@ -22,7 +22,7 @@ _SLIDES: Final = 3
 # A move that closes on a wall by less than this counts as parallel to the wall.
 _GRAZING: Final = 1e-12
 # The furthest that a body may sink into a wall. Cutting a velocity to its steps can cause half of this in one tick.
-_DEEPEST: Final = 0.003
+DEEPEST: Final = 0.003
 
 
 class Wall:
@@ -128,7 +128,7 @@ def step(
     # The body stops instead.
     for wall in walls:
         gap = wall.gap(x + vx / tick_rate, y + vy / tick_rate)
-        if gap < radius - _DEEPEST and gap < wall.gap(x, y):
+        if gap < radius - DEEPEST and gap < wall.gap(x, y):
             return 0.0, 0.0
     return vx, vy
 

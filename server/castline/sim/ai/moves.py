@@ -48,6 +48,11 @@ class Moves:
     def forget(self) -> None:
         self.arrives, self.patrol, self.walker.path = NEVER, _NO_RULE, []
 
+    def note_lost_tick(self) -> None:
+        """Walk for a tick longer, because other bodies have held the bot up. A path is steered afresh anyway."""
+        if self.arrives != NEVER and not self.walker.path:
+            self.arrives += 1
+
     def choose(self, body: Body, due: list[int]) -> None:
         """Steer by the first of the due rules that has somewhere to go, or stop if none has."""
         self.patrol = _NO_RULE
@@ -101,6 +106,7 @@ class Moves:
         if rule.finds_paths:
             self.arrives = self.walker.walk_to(body, point, 0.0, body.radius, is_shared)
         else:
+            self.walker.goal, self.walker.goal_radius = (x, y), 0.0
             length = distance(body.x, body.y, x, y) - body.radius
             self.arrives = self.walker.walk_straight(body, x - body.x, y - body.y, length)
 
@@ -120,6 +126,7 @@ class Moves:
         walker, length = self.walker, other.gap(body.x, body.y) - wanted
         face(self.actor, other.actor)
         if not rule.finds_paths:
+            walker.goal, walker.goal_radius = (other.x, other.y), other.radius
             self.arrives = walker.walk_straight(body, other.x - body.x, other.y - body.y, length)
             return
         self.arrives = walker.walk_to(body, (other.x, other.y), other.radius, other.radius + wanted, True)

@@ -5,8 +5,10 @@ from __future__ import annotations
 from math import sqrt
 from typing import TYPE_CHECKING, Final
 
+from castline.game.geometry.angles import direction
 from castline.protocol.motion import circle_contact
-from castline.sim.solids.giving_way import share_of_push
+from castline.sim.dice import keyed
+from castline.sim.solids.giving_way import has_manners, is_same_crowd, note_goal, rank_of, share_of_push
 from castline.sim.solids.solid import LOOSE, Solid
 
 if TYPE_CHECKING:
@@ -14,13 +16,14 @@ if TYPE_CHECKING:
 
 _PASSES: Final = 12  # A push travels at least one body further through a crowd with each pass.
 _NEGLIGIBLE: Final = 1e-4  # Rounding a velocity can close a gap by this much, so less than this is not a push.
+_RANK_STEP: Final = 1e-6
 _SPARE_SPAN: Final = 1.5  # A body's span is this many times its move, so that a small push needs no new search.
 
 
 class Contact:
     """Two bodies, and a line between them that neither may cross unless the other gives way."""
 
-    __slots__ = ("a", "b", "nx", "ny", "gap", "share")
+    __slots__ = ("a", "b", "nx", "ny", "gap", "share", "is_ranked", "rank_a", "rank_b")
 
     def __init__(self, a: Solid, b: Solid) -> None:
         self.a = a
@@ -29,6 +32,9 @@ class Contact:
         self.ny = 0.0
         self.gap = 0.0  # How far the two may close along that vector.
         self.share = 0.0  # The part of any excess that a gives up. The rest is b's.
+        self.is_ranked = False  # Whether a difference in rank overrides `share`.
+        self.rank_a = 0.0
+        self.rank_b = 0.0
 
 
 class Fence:
@@ -46,7 +52,7 @@ class Fence:
 class Contacts:
     """The bodies that take part in one tick's movement, and the contacts between them."""
 
-    __slots__ = ("space", "met", "pairs", "_fences", "_longest", "_drawn")
+    __slots__ = ("space", "met", "pairs", "_fences", "_longest", "_drawn", "_way_x", "_way_y")
 
     def __init__(self, space: Space) -> None:
         self.space = space
@@ -55,11 +61,13 @@ class Contacts:
         self._fences: list[Fence] = []
         self._longest = 0.0  # The longest span so far.
         self._drawn = 0  # How many of `pairs` have their lines.
+        # The room's right of way. A crowd whose goal is further in this direction outranks another.
+        self._way_x, self._way_y = direction(360 * keyed(space.room.seed))
 
     def meet(self, solid: Solid) -> None:
         solid.is_met = True
         solid.is_firm = not solid.is_walking and solid.firmness() != LOOSE
-        solid.is_steered = solid.body.actor.bot is not None or solid.body.actor.order in self.space.paths.sent
+        note_goal(solid)
         solid.next_place = solid.queue_place
         self.met.append(solid)
 
@@ -97,11 +105,11 @@ class Contacts:
         if span > self._longest:
             self._longest = span
 
-    def share_pushes(self, way_x: float, way_y: float) -> None:
-        """Change the bodies' moves until few of them cross a line. (way_x, way_y) is the room's right of way."""
+    def share_pushes(self) -> None:
+        """Change the bodies' moves until few of them cross a line."""
         for _ in range(_PASSES):
             while self._drawn < len(self.pairs):
-                _draw_line(self.pairs[self._drawn], way_x, way_y)
+                _draw_line(self.pairs[self._drawn], self._way_x, self._way_y)
                 self._drawn += 1
             if not self._push_apart():
                 return
@@ -128,7 +136,7 @@ class Contacts:
             excess = (a.dx - b.dx) * contact.nx + (a.dy - b.dy) * contact.ny - contact.gap
             if excess > _NEGLIGIBLE:
                 has_pushed = True
-                back = excess * contact.share
+                back = excess * (_ranked_share(contact) if contact.is_ranked else contact.share)
                 if back > 0.0:
                     a.dx -= back * contact.nx
                     a.dy -= back * contact.ny
@@ -148,6 +156,24 @@ class Contacts:
             gap = distance - wall.radius - solid.radius
             if gap < reach and distance > 0.0:
                 self._fences.append(Fence(solid, -ox / distance, -oy / distance, gap if gap > 0.0 else 0.0))
+
+
+def _ranked_share(contact: Contact) -> float:
+    """Return the first bot's share of a push, where the one of lower rank takes all of it.
+
+    That bot takes on nearly the pusher's rank, so that its own crowd makes room for it.
+    """
+    a, b = contact.a, contact.b
+    a.has_met_bots = b.has_met_bots = True
+    rank_a = a.rank if a.rank > contact.rank_a else contact.rank_a
+    rank_b = b.rank if b.rank > contact.rank_b else contact.rank_b
+    if rank_a > rank_b:
+        b.rank = rank_a - _RANK_STEP
+        return 0.0
+    if rank_b > rank_a:
+        a.rank = rank_b - _RANK_STEP
+        return 1.0
+    return contact.share
 
 
 def _comes_before(a: Solid, b: Solid) -> bool:
@@ -176,4 +202,7 @@ def _draw_line(contact: Contact, way_x: float, way_y: float) -> None:
         contact.nx, contact.ny = nx / length, ny / length
         gap = x * contact.nx + y * contact.ny - reach
         contact.gap = gap if gap > 0.0 else 0.0
-        contact.share = share_of_push(a, b, contact.nx, contact.ny, way_x, way_y)
+        contact.share = share_of_push(a, b, contact.nx, contact.ny)
+        contact.is_ranked = has_manners(a, b)
+        if contact.is_ranked and not is_same_crowd(a, b):
+            contact.rank_a, contact.rank_b = rank_of(a, way_x, way_y), rank_of(b, way_x, way_y)

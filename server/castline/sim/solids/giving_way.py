@@ -11,33 +11,71 @@ goal that only a few can reach. So bots have manners, which players' bodies do n
 from math import sqrt
 from typing import Final
 
+from castline.protocol import limits
 from castline.protocol.motion import cut
 from castline.sim.solids.solid import Solid
 
 # Each of these is the cosine of an angle to the direction in which a bot walks.
 _IN_THE_WAY: Final = 0.7
 _AHEAD: Final = 0.1
-_ONCOMING: Final = -0.5
 _SAME_WAY: Final = 0.9
 
 _CLOSE: Final = 0.3  # A bot counts a body or a wall as touching it within this share of its own radius.
 _SLOW: Final = 0.4  # A bot is getting nowhere while it makes less than this share of the progress that it wants.
 _PATIENCE: Final = 1.0  # The seconds of getting nowhere after which a bot may wait.
+_PAUSE: Final = 0.3  # The seconds for which a bot holds off after it was pushed back, so that it does not jostle.
+_SECONDS_PER_DRAW: Final = 2
 
 
-def share_of_push(a: Solid, b: Solid, nx: float, ny: float, way_x: float, way_y: float) -> float:
+def note_goal(solid: Solid) -> None:
+    """Note whether the server steers a body, and if so, its goal."""
+    actor = solid.body.actor
+    walker = solid.body.space.paths.sent.get(actor.order)
+    if walker is None and actor.bot is not None:
+        walker = actor.bot.moves.walker
+    solid.is_steered = walker is not None
+    if walker is not None:
+        # Bots look at a moving target on different ticks, so the points that they aim at differ.
+        if walker.goal_radius > 0.0 and actor.target is not None and actor.target.body is not None:
+            solid.goal_x, solid.goal_y = actor.target.body.x, actor.target.body.y
+        else:
+            solid.goal_x, solid.goal_y = walker.goal
+
+
+def rank_of(bot: Solid, way_x: float, way_y: float) -> float:
+    """Return a bot's rank among bots of other crowds. (way_x, way_y) is the room's right of way.
+
+    Beside a wall a whole crowd has one rank, by its goal, so that one crowd clears a gap while the other backs off. In
+    the open that crowd would sweep the other along, so there each bot draws a rank, and the crowds filter through each
+    other. So does a bot that was waiting at its goal, which has no need to hold a gap.
+    """
+    body = bot.body
+    if bot.queue_x == 0.0 and bot.queue_y == 0.0:
+        for wall in bot.walls:
+            if wall.gap(body.x, body.y) < 2 * bot.radius:
+                return 4 * limits.WORLD + bot.goal_x * way_x + bot.goal_y * way_y
+    draws = body.space.room.tick // (_SECONDS_PER_DRAW * body.space.tick_rate)
+    return 1.0 + (bot.lot * (draws + 1) + way_x) % 1.0
+
+
+def has_manners(a: Solid, b: Solid) -> bool:
+    """Return whether one of two bodies takes the whole of a push. Bots of unlike mass do so only once both are stuck."""
+    are_walking_bots = a.is_steered and b.is_steered and a.is_walking and b.is_walking
+    return are_walking_bots and (a.mass == b.mass or (a.stalled > 0 and b.stalled > 0))
+
+
+def share_of_push(a: Solid, b: Solid, nx: float, ny: float) -> float:
     """Return the share of a push between two bodies that the first takes. (nx, ny) points from it to the second."""
     if a.is_firm != b.is_firm:
         return 0.0 if a.is_firm else 1.0
     if a.is_firm:
         if _is_still(a) != _is_still(b):
             return 0.0 if _is_still(a) else 1.0
-    elif a.is_steered and b.is_steered and a.is_walking and b.is_walking:
-        if a.mass == b.mass or (a.stalled > 0 and b.stalled > 0):
-            return 1.0 if _gives_way(a, b, nx, ny, way_x, way_y) else 0.0
-    elif _stands_at(a, b):
+    elif has_manners(a, b):
+        return 1.0 if (a.ux + b.ux) * nx + (a.uy + b.uy) * ny > 0.0 else 0.0
+    elif _leaves_alone(a, b):
         return 1.0
-    elif _stands_at(b, a):
+    elif _leaves_alone(b, a):
         return 0.0
     return b.mass / (a.mass + b.mass)
 
@@ -46,22 +84,24 @@ def _is_still(solid: Solid) -> bool:
     return solid.wish_x == 0.0 and solid.wish_y == 0.0
 
 
-def _stands_at(bot: Solid, other: Solid) -> bool:
-    """Return whether a bot has stopped at its target. Those behind it cannot then use it to push that target."""
-    return bot.is_steered and bot.body.actor.target is other.body.actor and _is_still(bot) and _is_still(other)
+def is_same_crowd(a: Solid, b: Solid) -> bool:
+    return a.is_steered and b.is_steered and a.goal_x == b.goal_x and a.goal_y == b.goal_y
 
 
-def _gives_way(a: Solid, b: Solid, nx: float, ny: float, way_x: float, way_y: float) -> bool:
-    """Return whether the first of two walking bots gives way to the second.
+def _is_out_of_patience(bot: Solid) -> bool:
+    return bot.stalled >= _PATIENCE * bot.body.space.tick_rate
 
-    The one behind gives way. Of two that meet head-on, the lighter does, or else the one that walks against the room's
-    right of way. A whole crowd then yields together, instead of each bot winning a contest of its own.
+
+def _leaves_alone(bot: Solid, other: Solid) -> bool:
+    """Return whether a bot does not push a body that stands still.
+
+    A bot that has stopped passes no push on to its target, and one that has given up pushes none of its own crowd.
     """
-    if a.ux * b.ux + a.uy * b.uy > _ONCOMING:
-        return (a.ux + b.ux) * nx + (a.uy + b.uy) * ny > 0.0
-    if a.mass != b.mass:
-        return a.mass < b.mass
-    return (a.ux - b.ux) * way_x + (a.uy - b.uy) * way_y < 0.0
+    if not bot.is_steered or not _is_still(other):
+        return False
+    if _is_still(bot):
+        return bot.body.actor.target is other.body.actor
+    return bot.is_walking and _is_out_of_patience(bot) and is_same_crowd(bot, other)
 
 
 def step_aside(bot: Solid) -> None:
@@ -69,6 +109,8 @@ def step_aside(bot: Solid) -> None:
     body, ux, uy, left = bot.body, bot.ux, bot.uy, 0.0
     for other in bot.near:
         if other.ux * ux + other.uy * uy > 0.0 or other.body.actor is body.actor.target:
+            continue
+        if is_same_crowd(bot, other) and (other.is_walking or _is_out_of_patience(bot)):
             continue
         x, y = other.body.x - body.x, other.body.y - body.y
         ahead, distance = x * ux + y * uy, sqrt(x * x + y * y)
@@ -80,7 +122,7 @@ def step_aside(bot: Solid) -> None:
         bot.vx, bot.vy = cut((bot.vx - bot.wish_y * left) * scale), cut((bot.vy + bot.wish_x * left) * scale)
 
 
-def place_in_queue(bot: Solid, tick_rate: int) -> int:
+def place_in_queue(bot: Solid) -> int:
     """Return how many bodies a walking bot waits behind, or 0 if it should walk on.
 
     It waits while it is hemmed in on both sides and one of those ahead has arrived, or waits nearer the front. Every
@@ -88,7 +130,7 @@ def place_in_queue(bot: Solid, tick_rate: int) -> int:
     """
     if bot.queue_place and bot.ux * bot.queue_x + bot.uy * bot.queue_y < _SAME_WAY:
         bot.stalled = 0
-    if bot.stalled < _PATIENCE * tick_rate:
+    if not _is_out_of_patience(bot):
         return 0
     body, ux, uy, close = bot.body, bot.ux, bot.uy, bot.radius * (1.0 + _CLOSE)
     target, place, has_left, has_right = body.actor.target, 0, False, False
@@ -103,7 +145,7 @@ def place_in_queue(bot: Solid, tick_rate: int) -> int:
             has_left = True
         else:
             has_right = True
-        if other.is_steered and not other.is_firm and other.body.actor.target is target:
+        if is_same_crowd(bot, other):
             behind = 1 if not other.is_walking else other.queue_place + 1 if other.queue_place else 0
             if behind and (place == 0 or behind < place):
                 place = behind
@@ -128,9 +170,17 @@ def take_place(bot: Solid) -> None:
 
 
 def note_progress(bot: Solid, tick_rate: int) -> None:
+    """Count the ticks on which a bot gets nowhere, and keep it from letting go of its stick as if it had arrived."""
     progress = bot.body.vx * bot.wish_x + bot.body.vy * bot.wish_y
-    if progress >= _SLOW * (bot.wish_x * bot.wish_x + bot.wish_y * bot.wish_y):
+    if bot.is_walking and progress >= _SLOW * (bot.wish_x * bot.wish_x + bot.wish_y * bot.wish_y):
         if bot.stalled > 0:
             bot.stalled -= 1
-    elif bot.stalled < 2 * _PATIENCE * tick_rate:
+        else:
+            bot.queue_x = bot.queue_y = 0.0
+        return
+    if progress < 0.0 and bot.has_met_bots:
+        bot.pause = int(_PAUSE * tick_rate)
+    if bot.stalled < 2 * _PATIENCE * tick_rate:
         bot.stalled += 1
+    if bot.body.actor.bot is not None:
+        bot.body.actor.bot.moves.note_lost_tick()

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Final
 
 from castline.game.specs.space import Point
 from castline.protocol import limits
-from castline.sim.solids.solid import SLACK, Solid
+from castline.sim.solids.solid import Solid
 
 if TYPE_CHECKING:
     from castline.sim.space.space import Space
@@ -102,7 +102,7 @@ def _overlapped(space: Space, solid: Solid, x: float, y: float) -> list[Solid]:
     for body in space.grid.around(x, y, solid.radius):
         other = body.solid
         if other is not None:
-            dx, dy, reach = body.x - x, body.y - y, (solid.radius + other.radius) * (1.0 - SLACK)
+            dx, dy, reach = body.x - x, body.y - y, solid.radius + other.radius - solid.slack(other)
             if dx * dx + dy * dy < reach * reach and solid.is_blocked_by(other):
                 found.append(other)
     found.sort(key=_id)

@@ -3,8 +3,8 @@
 from math import sqrt
 from typing import Final
 
-from castline.protocol.motion import Wall, circle_contact, cut, step
-from castline.sim.solids.solid import SLACK, Solid
+from castline.protocol.motion import DEEPEST, Wall, circle_contact, cut, step
+from castline.sim.solids.solid import Solid
 
 _NUDGES: Final = 4  # How many times the end of a move is nudged out of the bodies that it would overlap.
 _CREEPING: Final = 0.02  # A push that would move a body by less than this many of its radii a second moves nothing.
@@ -87,7 +87,7 @@ def _move(solid: Solid, tick_rate: int) -> None:
         # The body had slid along the walls, so a part of its move may cut a corner that the whole did not.
         for wall in solid.walls:
             gap = wall.gap(body.x + vx / tick_rate, body.y + vy / tick_rate)
-            if gap < solid.radius * (1.0 - SLACK) and gap < wall.gap(body.x, body.y):
+            if gap < solid.radius - DEEPEST and gap < wall.gap(body.x, body.y):
                 vx = vy = 0.0
     body.advance(vx, vy)
 
@@ -99,13 +99,13 @@ def _nudge(solid: Solid) -> bool:
         is_clear = True
         for other in solid.near:
             from_x, from_y = body.x - other.body.x, body.y - other.body.y
-            x, y, reach = from_x + solid.dx, from_y + solid.dy, (solid.radius + other.radius) * (1.0 - SLACK / 4)
-            squared = x * x + y * y
-            if squared < reach * reach * (1.0 - SLACK / 2) and x * from_x + y * from_y > 0.0:
-                before, distance = from_x * from_x + from_y * from_y, sqrt(squared)
-                if squared < before:
+            x, y, slack = from_x + solid.dx, from_y + solid.dy, solid.slack(other)
+            squared, reach = x * x + y * y, solid.radius + other.radius - slack / 2
+            if squared < reach * reach and x * from_x + y * from_y > 0.0:
+                before, distance = sqrt(from_x * from_x + from_y * from_y), sqrt(squared)
+                if distance < before:
                     # A body that is already deep in another is only kept from going deeper.
-                    out = (reach if before > reach * reach * (1.0 - 2 * SLACK) else sqrt(before)) / distance - 1.0
+                    out = (reach + slack / 4 if before > reach - slack else before) / distance - 1.0
                     solid.dx += x * out
                     solid.dy += y * out
                     is_clear = False
@@ -121,7 +121,7 @@ def _free_share(solid: Solid, dx: float, dy: float) -> float:
     for other in solid.near:
         x, y = body.x - other.body.x, body.y - other.body.y
         if x * dx + y * dy < 0.0:
-            reach = (solid.radius + other.radius) * (1.0 - SLACK)
+            reach = solid.radius + other.radius - solid.slack(other)
             if circle_contact(x, y, dx, dy, reach) < 1.0:
                 # The move stops well short of the limit, which leaves the body some slack to slide in.
                 when = circle_contact(x, y, dx, dy, solid.radius + other.radius)

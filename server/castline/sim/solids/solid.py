@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
+from zlib import crc32
 
 from castline.game.expressions.nodes import Constant
 from castline.game.specs.game import REPORT
@@ -13,15 +14,14 @@ from castline.sim.saved_fields import Saved, load_fields, save_fields
 if TYPE_CHECKING:
     from castline.sim.space.body import Body
 
-# Two bodies may sink into each other by this share of their two radii. The slack lets a packed crowd keep moving.
-SLACK: Final = 0.005
+_SLACK: Final = 0.01
 
 # How firmly a body stands. Only a loose body can be pushed by another body.
 LOOSE: Final = 0
 ROOTED: Final = 1  # The body's speed is an expression that is 0 for now.
 FIXED: Final = 2  # The body's speed is the number 0.
 
-_SAVED: Final = ("blocks", "is_squeezed", "stalled", "queue_place", "queue_x", "queue_y")
+_SAVED: Final = ("blocks", "is_squeezed", "stalled", "pause", "queue_place", "queue_x", "queue_y")
 
 
 class Solid:
@@ -31,22 +31,25 @@ class Solid:
         "body", "spec", "id", "radius", "mass", "blocks", "is_squeezed", "stalled", "queue_place", "queue_x", "queue_y",
         "span", "near", "walls", "wish_x", "wish_y", "ux", "uy", "vx", "vy", "dx", "dy", "is_met", "is_firm",
         "is_walking", "is_steered", "is_dashing", "is_pushed", "is_fenced", "is_moved", "next_place",
+        "goal_x", "goal_y", "rank", "pause", "lot", "has_met_bots",
     )  # fmt: skip
     DERIVED: Final = (
         "id", "radius", "mass", "span", "near", "walls", "wish_x", "wish_y", "ux", "uy", "vx", "vy", "dx", "dy",
         "is_met", "is_firm", "is_walking", "is_steered", "is_dashing", "is_pushed", "is_fenced", "is_moved",
-        "next_place",
+        "next_place", "goal_x", "goal_y", "rank", "lot", "has_met_bots",
     )  # fmt: skip
 
     def __init__(self, body: Body, spec: SolidSpec) -> None:
         self.body = body
         self.spec = spec
         self.id = body.actor.id
+        self.lot = crc32(self.id.encode()) / 2**32
         self.radius = body.radius
         self.mass = spec.mass
         self.blocks = False  # Whether the body is in others' way. It is not while dead or intangible.
         self.is_squeezed = False  # Whether the body overlaps another because no free place was found for it.
         self.stalled = 0  # Roughly, for how many ticks a bot has been getting nowhere.
+        self.pause = 0  # The ticks for which a bot that was pushed back holds off.
         self.queue_place = 0  # For a bot that waits, how many bodies are between it and its goal. Otherwise 0.
         self.queue_x = 0.0  # With `queue_y`, the direction in which the bot was walking when it began to wait.
         self.queue_y = 0.0
@@ -69,7 +72,11 @@ class Solid:
         self.is_pushed = False
         self.is_fenced = False  # Whether the walls near the body are among this tick's contacts.
         self.is_moved = False
+        self.has_met_bots = False
         self.next_place = 0
+        self.goal_x = 0.0  # With `goal_y`, where a steered body is bound. Bodies with the same goal are one crowd.
+        self.goal_y = 0.0
+        self.rank = 0.0  # The rank that the body has taken on from a bot that is pushing it back.
 
     def should_block(self) -> bool:
         """Return whether the body is to block now, and keep the stat that tells clients so up to date."""
@@ -97,9 +104,14 @@ class Solid:
         lets_pass = self.spec.passes_allies or other.spec.passes_allies
         return not lets_pass or self.body.actor.side != other.body.actor.side
 
+    def slack(self, other: Solid) -> float:
+        """Return how far two bodies may sink into each other. Without any slack, a packed crowd would lock."""
+        return _SLACK * (self.radius if self.radius < other.radius else other.radius)
+
     def end_tick(self) -> None:
         self.near.clear()
         self.span = self.wish_x = self.wish_y = self.ux = self.uy = self.vx = self.vy = self.dx = self.dy = 0.0
+        self.rank, self.has_met_bots = 0.0, False
         self.is_met = self.is_walking = self.is_dashing = self.is_pushed = self.is_fenced = self.is_moved = False
 
     def save(self) -> Saved:

@@ -18,8 +18,6 @@ from __future__ import annotations
 from math import sqrt
 from typing import TYPE_CHECKING, Final
 
-from castline.game.geometry.angles import direction
-from castline.sim.dice import keyed
 from castline.sim.solids import giving_way, moving
 from castline.sim.solids.contacts import Contacts
 from castline.sim.solids.making_room import make_room
@@ -83,7 +81,7 @@ class Solids:
         if movers:
             movers.sort(key=_id)
             _plan(movers, contacts, tick_rate)
-            contacts.share_pushes(*direction(360 * keyed(space.room.seed)))
+            contacts.share_pushes()
             moving.move_all(contacts.met, tick_rate)
         for body in bodies:
             if body.solid is not None and body.solid.blocks and not body.solid.is_met:
@@ -91,10 +89,9 @@ class Solids:
         pushed: list[Body] = []
         for solid in contacts.met:
             body = solid.body
-            if solid.is_walking:
-                if solid.is_steered:
-                    giving_way.note_progress(solid, tick_rate)
-            elif (body.vx != 0.0 or body.vy != 0.0) and body.actor.order not in space.to_update:
+            if solid.is_steered and (solid.is_walking or solid.queue_place):
+                giving_way.note_progress(solid, tick_rate)
+            if (body.vx != 0.0 or body.vy != 0.0) and body.actor.order not in space.to_update:
                 pushed.append(body)
             solid.end_tick()
         self._retry_squeezed(bodies)
@@ -134,13 +131,16 @@ def _plan(movers: list[Solid], contacts: Contacts, tick_rate: int) -> None:
         contacts.widen(solid, (solid.vx * solid.ux + solid.vy * solid.uy) / tick_rate)
     for solid in movers:
         is_bot_walking = solid.is_steered and solid.is_walking
-        solid.next_place = giving_way.place_in_queue(solid, tick_rate) if is_bot_walking else 0
+        solid.next_place = giving_way.place_in_queue(solid) if is_bot_walking else 0
     for solid in movers:
         giving_way.take_place(solid)
     for solid in movers:
         if solid.queue_place == 0:
             if solid.is_steered and solid.is_walking:
                 giving_way.step_aside(solid)
+                if solid.pause:
+                    solid.pause -= 1
+                    solid.vx = solid.vy = 0.0
             moving.slide(solid, tick_rate)
     for solid, share in [(solid, moving.share_of_dash(solid)) for solid in movers if solid.is_dashing]:
         if share < 1.0:
