@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Final
 from castline.game.geometry.angles import direction
 from castline.protocol.motion import circle_contact
 from castline.sim.dice import keyed
-from castline.sim.solids.giving_way import has_manners, is_same_crowd, note_goal, rank_of, share_of_push
+from castline.sim.solids.giving_way import has_manners, is_same_crowd, is_wedged, note_goal, rank_of, share_of_push
 from castline.sim.solids.solid import LOOSE, Solid
 
 if TYPE_CHECKING:
@@ -204,5 +204,5 @@ def _draw_line(contact: Contact, way_x: float, way_y: float) -> None:
         contact.gap = gap if gap > 0.0 else 0.0
         contact.share = share_of_push(a, b, contact.nx, contact.ny)
         contact.is_ranked = has_manners(a, b)
-        if contact.is_ranked and not is_same_crowd(a, b):
+        if contact.is_ranked and (not is_same_crowd(a, b) or (is_wedged(a) and is_wedged(b))):
             contact.rank_a, contact.rank_b = rank_of(a, way_x, way_y), rank_of(b, way_x, way_y)

@@ -24,6 +24,9 @@ _CLOSE: Final = 0.3  # A bot counts a body or a wall as touching it within this 
 _SLOW: Final = 0.4  # A bot is getting nowhere while it makes less than this share of the progress that it wants.
 _PATIENCE: Final = 1.0  # The seconds of getting nowhere after which a bot may wait.
 _PAUSE: Final = 0.3  # The seconds for which a bot holds off after it was pushed back, so that it does not jostle.
+_TURNS: Final = 3  # A bot that is still blocked after turning from this many bodies is hemmed in.
+_ROUNDING_PATIENCE: Final = 3  # A bot that is going round others has this many times the patience.
+_GOLDEN_RATIO: Final = 1.618033988749895
 _SECONDS_PER_DRAW: Final = 2
 
 
@@ -47,10 +50,10 @@ def rank_of(bot: Solid, way_x: float, way_y: float) -> float:
 
     Beside a wall a whole crowd has one rank, by its goal, so that one crowd clears a gap while the other backs off. In
     the open that crowd would sweep the other along, so there each bot draws a rank, and the crowds filter through each
-    other. So does a bot that was waiting at its goal, which has no need to hold a gap.
+    other. So does a bot that was waiting at its goal, which has no need to hold a gap, and one that is wedged.
     """
     body = bot.body
-    if bot.queue_x == 0.0 and bot.queue_y == 0.0:
+    if bot.queue_x == 0.0 and bot.queue_y == 0.0 and not is_wedged(bot):
         for wall in bot.walls:
             if wall.gap(body.x, body.y) < 2 * bot.radius:
                 return 4 * limits.WORLD + bot.goal_x * way_x + bot.goal_y * way_y
@@ -88,8 +91,12 @@ def is_same_crowd(a: Solid, b: Solid) -> bool:
     return a.is_steered and b.is_steered and a.goal_x == b.goal_x and a.goal_y == b.goal_y
 
 
-def _is_out_of_patience(bot: Solid) -> bool:
+def is_out_of_patience(bot: Solid) -> bool:
     return bot.stalled >= _PATIENCE * bot.body.space.tick_rate
+
+
+def is_wedged(bot: Solid) -> bool:
+    return bot.body.vx == 0.0 and bot.body.vy == 0.0 and bot.pause == 0 and is_out_of_patience(bot)
 
 
 def _leaves_alone(bot: Solid, other: Solid) -> bool:
@@ -101,16 +108,18 @@ def _leaves_alone(bot: Solid, other: Solid) -> bool:
         return False
     if _is_still(bot):
         return bot.body.actor.target is other.body.actor
-    return bot.is_walking and _is_out_of_patience(bot) and is_same_crowd(bot, other)
+    return bot.is_walking and is_out_of_patience(bot) and is_same_crowd(bot, other)
 
 
 def step_aside(bot: Solid) -> None:
     """Turn a bot's velocity away from the bodies that stand in its way or come towards it, apart from its target."""
     body, ux, uy, left = bot.body, bot.ux, bot.uy, 0.0
+    if not is_out_of_patience(bot) and _walk_round(bot):
+        return
     for other in bot.near:
         if other.ux * ux + other.uy * uy > 0.0 or other.body.actor is body.actor.target:
             continue
-        if is_same_crowd(bot, other) and (other.is_walking or _is_out_of_patience(bot)):
+        if is_same_crowd(bot, other) and (other.is_walking or is_out_of_patience(bot)):
             continue
         x, y = other.body.x - body.x, other.body.y - body.y
         ahead, distance = x * ux + y * uy, sqrt(x * x + y * y)
@@ -122,6 +131,34 @@ def step_aside(bot: Solid) -> None:
         bot.vx, bot.vy = cut((bot.vx - bot.wish_y * left) * scale), cut((bot.vy + bot.wish_x * left) * scale)
 
 
+def _walk_round(bot: Solid) -> bool:
+    """Steer a bot along the edge of those of its crowd who stand in its way, and return whether there is such a way.
+
+    A pack then surrounds its target, where it would otherwise heap up on the side that it came from.
+    """
+    body, ux, uy = bot.body, bot.ux, bot.uy
+    # A bot that is already going round keeps to its side, or it would dither between two bodies.
+    drift, speed = body.vy * ux - body.vx * uy, bot.wish_x * ux + bot.wish_y * uy
+    side = 0.0 if abs(drift) < _SLOW * speed else 1.0 if drift > 0.0 else -1.0
+    has_turned = False
+    for _ in range(_TURNS):
+        for other in bot.near:
+            x, y = other.body.x - body.x, other.body.y - body.y
+            distance = sqrt(x * x + y * y)
+            is_ahead = x * ux + y * uy > _AHEAD * distance and distance < bot.radius * (1.0 + _CLOSE) + other.radius
+            if is_ahead and not other.is_walking and is_same_crowd(bot, other):
+                if side == 0.0:
+                    side = 1.0 if y * ux - x * uy < 0.0 else -1.0
+                ux, uy, has_turned = -y * side / distance, x * side / distance, True
+                break
+        else:
+            if has_turned:
+                bot.is_going_round = True
+                bot.vx, bot.vy = cut(ux * speed), cut(uy * speed)
+            return has_turned
+    return False
+
+
 def place_in_queue(bot: Solid) -> int:
     """Return how many bodies a walking bot waits behind, or 0 if it should walk on.
 
@@ -130,7 +167,7 @@ def place_in_queue(bot: Solid) -> int:
     """
     if bot.queue_place and bot.ux * bot.queue_x + bot.uy * bot.queue_y < _SAME_WAY:
         bot.stalled = 0
-    if not _is_out_of_patience(bot):
+    if not is_out_of_patience(bot):
         return 0
     body, ux, uy, close = bot.body, bot.ux, bot.uy, bot.radius * (1.0 + _CLOSE)
     target, place, has_left, has_right = body.actor.target, 0, False, False
@@ -171,16 +208,30 @@ def take_place(bot: Solid) -> None:
 
 def note_progress(bot: Solid, tick_rate: int) -> None:
     """Count the ticks on which a bot gets nowhere, and keep it from letting go of its stick as if it had arrived."""
-    progress = bot.body.vx * bot.wish_x + bot.body.vy * bot.wish_y
-    if bot.is_walking and progress >= _SLOW * (bot.wish_x * bot.wish_x + bot.wish_y * bot.wish_y):
-        if bot.stalled > 0:
-            bot.stalled -= 1
-        else:
-            bot.queue_x = bot.queue_y = 0.0
-        return
-    if progress < 0.0 and bot.has_met_bots:
+    body, tick = bot.body, bot.body.space.room.tick
+    wanted = bot.wish_x * bot.wish_x + bot.wish_y * bot.wish_y
+    progress = (body.vx * bot.wish_x + body.vy * bot.wish_y) / wanted if bot.is_walking else 0.0
+    # The multiples of the golden ratio are spread evenly, so whole ticks are given back at the rate that they are lost.
+    if progress < (tick * _GOLDEN_RATIO) % 1.0 - 0.01 and body.actor.bot is not None:
+        body.actor.bot.moves.note_lost_tick()
+    if bot.is_going_round:
+        bot.stalled += tick % _ROUNDING_PATIENCE == 0
+    elif progress < _SLOW:
+        bot.stalled += bot.stalled < 2 * _PATIENCE * tick_rate
+    elif bot.stalled == 0:
+        bot.queue_x = bot.queue_y = 0.0
+    elif not _is_beside_own_crowd(bot):
+        bot.stalled -= 1
+    if progress < 0.0 and bot.has_met_bots and not bot.is_going_round:
         bot.pause = int(_PAUSE * tick_rate)
-    if bot.stalled < 2 * _PATIENCE * tick_rate:
-        bot.stalled += 1
-    if bot.body.actor.bot is not None:
-        bot.body.actor.bot.moves.note_lost_tick()
+
+
+def _is_beside_own_crowd(bot: Solid) -> bool:
+    return any(not other.is_walking and is_same_crowd(bot, other) for other in bot.near)
+
+
+def note_jostled(bot: Solid, tick_rate: int) -> None:
+    """Use up the patience of a bot that its own crowd pushes off its goal, so that it does not push its way back."""
+    for other in bot.near:
+        if is_same_crowd(bot, other):
+            bot.stalled = int(2 * _PATIENCE * tick_rate)

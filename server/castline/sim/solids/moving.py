@@ -4,10 +4,12 @@ from math import sqrt
 from typing import Final
 
 from castline.protocol.motion import DEEPEST, Wall, circle_contact, cut, step
+from castline.sim.solids.giving_way import is_out_of_patience
 from castline.sim.solids.solid import Solid
 
 _NUDGES: Final = 4  # How many times the end of a move is nudged out of the bodies that it would overlap.
 _CREEPING: Final = 0.02  # A push that would move a body by less than this many of its radii a second moves nothing.
+_CREEPING_BOT: Final = 0.3  # The same, for a bot that has long been getting nowhere.
 # A dash slides past a body that it meets at a cosine below this, as a roll along a row of enemies does.
 _GLANCING: Final = 0.25
 
@@ -74,7 +76,10 @@ def _move(solid: Solid, tick_rate: int) -> None:
         return
     if _nudge(solid) or solid.is_pushed:
         length = sqrt(solid.dx * solid.dx + solid.dy * solid.dy)
-        if length * tick_rate < _CREEPING * solid.radius:
+        is_stuck = (
+            solid.is_walking and is_out_of_patience(solid) and solid.dx * solid.ux + solid.dy * solid.uy < length / 2
+        )
+        if length * tick_rate < (_CREEPING_BOT if is_stuck else _CREEPING) * solid.radius:
             body.advance(0.0, 0.0)
             return
         scale = tick_rate * solid.span / length if length > solid.span else float(tick_rate)

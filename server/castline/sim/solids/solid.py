@@ -31,12 +31,12 @@ class Solid:
         "body", "spec", "id", "radius", "mass", "blocks", "is_squeezed", "stalled", "queue_place", "queue_x", "queue_y",
         "span", "near", "walls", "wish_x", "wish_y", "ux", "uy", "vx", "vy", "dx", "dy", "is_met", "is_firm",
         "is_walking", "is_steered", "is_dashing", "is_pushed", "is_fenced", "is_moved", "next_place",
-        "goal_x", "goal_y", "rank", "pause", "lot", "has_met_bots",
+        "goal_x", "goal_y", "rank", "pause", "lot", "has_met_bots", "is_going_round",
     )  # fmt: skip
     DERIVED: Final = (
         "id", "radius", "mass", "span", "near", "walls", "wish_x", "wish_y", "ux", "uy", "vx", "vy", "dx", "dy",
         "is_met", "is_firm", "is_walking", "is_steered", "is_dashing", "is_pushed", "is_fenced", "is_moved",
-        "next_place", "goal_x", "goal_y", "rank", "lot", "has_met_bots",
+        "next_place", "goal_x", "goal_y", "rank", "lot", "has_met_bots", "is_going_round",
     )  # fmt: skip
 
     def __init__(self, body: Body, spec: SolidSpec) -> None:
@@ -73,6 +73,7 @@ class Solid:
         self.is_fenced = False  # Whether the walls near the body are among this tick's contacts.
         self.is_moved = False
         self.has_met_bots = False
+        self.is_going_round = False
         self.next_place = 0
         self.goal_x = 0.0  # With `goal_y`, where a steered body is bound. Bodies with the same goal are one crowd.
         self.goal_y = 0.0
@@ -111,7 +112,7 @@ class Solid:
     def end_tick(self) -> None:
         self.near.clear()
         self.span = self.wish_x = self.wish_y = self.ux = self.uy = self.vx = self.vy = self.dx = self.dy = 0.0
-        self.rank, self.has_met_bots = 0.0, False
+        self.rank, self.has_met_bots, self.is_going_round = 0.0, False, False
         self.is_met = self.is_walking = self.is_dashing = self.is_pushed = self.is_fenced = self.is_moved = False
 
     def save(self) -> Saved:

@@ -91,8 +91,11 @@ class Solids:
             body = solid.body
             if solid.is_steered and (solid.is_walking or solid.queue_place):
                 giving_way.note_progress(solid, tick_rate)
+            elif solid.is_steered and solid.is_pushed:
+                giving_way.note_jostled(solid, tick_rate)
             if (body.vx != 0.0 or body.vy != 0.0) and body.actor.order not in space.to_update:
                 pushed.append(body)
+        for solid in contacts.met:
             solid.end_tick()
         self._retry_squeezed(bodies)
         return sorted(bodies + pushed, key=_spawn_order) if pushed else bodies
