@@ -1,4 +1,4 @@
-"""In random scrums, no body is ever inside a wall or another body, and nothing depends on saves, sleep or join order."""
+"""In random scrums, no body is ever inside a wall or another body, and saves, sleep and join order change nothing."""
 
 import json
 import random

@@ -18,8 +18,8 @@ from castline.game.problems import suggest
 from castline.game.read.absent_actors import absent_actors
 from castline.game.read.document import Finding, Location
 from castline.game.read.match_warnings import granted_skills, match_warnings
-from castline.game.read.space_warnings import space_warnings
 from castline.game.read.solid_warnings import solid_warnings
+from castline.game.read.space_warnings import space_warnings
 
 # A clip is much longer than its run when it is both this many times as long and this many seconds longer.
 _LONG_CLIP_RATIO = 1.5

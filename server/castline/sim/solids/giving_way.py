@@ -62,7 +62,7 @@ def rank_of(bot: Solid, way_x: float, way_y: float) -> float:
 
 
 def has_manners(a: Solid, b: Solid) -> bool:
-    """Return whether one of two bodies takes the whole of a push. Bots of unlike mass do so only once both are stuck."""
+    """Return whether one of two bodies takes a whole push. Bots of unlike mass do so only once both are stuck."""
     are_walking_bots = a.is_steered and b.is_steered and a.is_walking and b.is_walking
     return are_walking_bots and (a.mass == b.mass or (a.stalled > 0 and b.stalled > 0))
 
