@@ -6,8 +6,8 @@ import pytest
 
 from castline.protocol.clock import NEVER
 from castline.sim.room import Room
+from tests.sim.solids.crowds import Crowd, in_walls, overlaps, solid, stick
 from tests.support.games import do, game_of, hero_game
-from tests.support.solids import Crowd, in_walls, overlaps, solid, stick
 
 MORTAL = {"stats": {"hp": 1, "faint": 0, "pace": 3}, "dies_when": "hp <= 0"}
 

@@ -7,9 +7,9 @@ import pytest
 
 from castline.sim.room import Room
 from castline.sim.state.saving import load, save
+from tests.sim.solids.crowds import in_walls, overlaps, solid, stick
 from tests.support.games import do, game_of
 from tests.support.generators.games import SEEDS
-from tests.support.solids import in_walls, overlaps, solid, stick
 
 TICKS = 60
 SCRUM_SEEDS = range(max(2, len(SEEDS) // 5))

@@ -65,7 +65,7 @@ def compile_body(game: GameModel, kind: KindModel, dependencies: Dependencies) -
 def _solid(game: GameModel, kind: KindModel, body: BodyModel, dependencies: Dependencies) -> SolidSpec:
     passable = game.passable_stats() if body.is_solid_at_times() else ()
     return SolidSpec(
-        when=dependencies.track_unless(body.solid, True, specs.REPORT),
+        when=dependencies.track_unless(body.solid if isinstance(body.solid, str) else None, None, specs.REPORT),
         unless=dependencies.track_unless(body.intangible or None, None, specs.REPORT),
         mass=float(body.mass),
         passes_allies=body.passes_allies,

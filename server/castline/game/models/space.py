@@ -284,7 +284,7 @@ class BodyModel(Model):
     """
 
     def is_solid_at_times(self) -> bool:
-        return bool(self.solid) and (self.solid is not True or bool(self.intangible))
+        return bool(self.solid) and (isinstance(self.solid, str) or bool(self.intangible))
 
 
 class ProjectileModel(BlowKeys):

@@ -18,7 +18,6 @@ from castline.game.problems import suggest
 from castline.game.read.absent_actors import absent_actors
 from castline.game.read.document import Finding, Location
 from castline.game.read.match_warnings import granted_skills, match_warnings
-from castline.game.read.solid_warnings import solid_warnings
 from castline.game.read.space_warnings import space_warnings
 
 # A clip is much longer than its run when it is both this many times as long and this many seconds longer.
@@ -73,7 +72,6 @@ def lint(game: GameModel, code: Code) -> list[Finding]:
         *_unreached_states(game, states),
         *_needless_always_sent(game),
         *absent_actors(game),
-        *solid_warnings(game),
         *match_warnings(game, code),
         *space_warnings(game),
     ]

@@ -3,9 +3,12 @@
 Sharing every push by mass would wedge two equal bots in a doorway for ever, and would keep a crowd churning round a
 goal that only a few can reach. So bots have manners, which players' bodies do not:
 
-- A bot *steps aside* from a body that is in its way and is not walking on.
-- Between two bots that walk, one has the *right of way*, and the other takes the whole push.
-- A bot that has been getting nowhere *waits* behind those that have arrived, and stops pushing them.
+- A bot *steps aside* from a body that is in its way, and goes round those of its own crowd who have stopped.
+- Of two bots that walk, one *gives way* and takes the whole push. Within a crowd that is the one behind, and between
+  crowds it is the one of lower *rank*.
+- A bot that has been getting nowhere runs out of *patience*. It stops pushing its crowd, and waits behind it.
+
+A *crowd* is the bots that have the same goal. A player who was sent to a point counts as a bot here.
 """
 
 from math import sqrt
@@ -25,7 +28,8 @@ _SLOW: Final = 0.4  # A bot is getting nowhere while it makes less than this sha
 _PATIENCE: Final = 1.0  # The seconds of getting nowhere after which a bot may wait.
 _PAUSE: Final = 0.3  # The seconds for which a bot holds off after it was pushed back, so that it does not jostle.
 _TURNS: Final = 3  # A bot that is still blocked after turning from this many bodies is hemmed in.
-_ROUNDING_PATIENCE: Final = 3  # A bot that is going round others has this many times the patience.
+# A bot that goes round others, or holds off, has this many times the patience if it has a target to get at.
+_ROUNDING_PATIENCE: Final = 5
 _GOLDEN_RATIO: Final = 1.618033988749895
 _SECONDS_PER_DRAW: Final = 2
 
@@ -214,10 +218,11 @@ def note_progress(bot: Solid, tick_rate: int) -> None:
     # The multiples of the golden ratio are spread evenly, so whole ticks are given back at the rate that they are lost.
     if progress < (tick * _GOLDEN_RATIO) % 1.0 - 0.01 and body.actor.bot is not None:
         body.actor.bot.moves.note_lost_tick()
-    if bot.is_going_round:
-        bot.stalled += tick % _ROUNDING_PATIENCE == 0
+    if bot.is_going_round or bot.pause:
+        if not is_out_of_patience(bot) and (body.actor.target is None or tick % _ROUNDING_PATIENCE == 0):
+            bot.stalled += 1
     elif progress < _SLOW:
-        bot.stalled += bot.stalled < 2 * _PATIENCE * tick_rate
+        _lose_patience(bot, tick_rate)
     elif bot.stalled == 0:
         bot.queue_x = bot.queue_y = 0.0
     elif not _is_beside_own_crowd(bot):
@@ -226,12 +231,17 @@ def note_progress(bot: Solid, tick_rate: int) -> None:
         bot.pause = int(_PAUSE * tick_rate)
 
 
+def _lose_patience(bot: Solid, tick_rate: int) -> None:
+    if bot.stalled < 2 * _PATIENCE * tick_rate:
+        bot.stalled += 1
+
+
 def _is_beside_own_crowd(bot: Solid) -> bool:
     return any(not other.is_walking and is_same_crowd(bot, other) for other in bot.near)
 
 
 def note_jostled(bot: Solid, tick_rate: int) -> None:
-    """Use up the patience of a bot that its own crowd pushes off its goal, so that it does not push its way back."""
+    """Wear down a bot that its own crowd pushes off its goal, so that it does not push its way back for ever."""
     for other in bot.near:
         if is_same_crowd(bot, other):
-            bot.stalled = int(2 * _PATIENCE * tick_rate)
+            _lose_patience(bot, tick_rate)

@@ -1,0 +1,81 @@
+"""How crowds of solid bots get through gaps, past each other and round their targets, and come to rest."""
+
+from itertools import pairwise
+from math import dist
+
+import pytest
+
+from tests.sim.solids.crowds import Crowd, solid, stick
+
+BOT = solid(radius=0.4)
+KINDS = {"east": BOT | {"ai": [{"go_to": [9, 0]}]}, "west": BOT | {"ai": [{"go_to": [-9, 0]}]}}
+PACK = {"hero": solid(), "hound": BOT | {"team": "beasts", "ai": [{"approach": 0.6, "target": "enemy"}]}}
+
+
+def ranks(kind, count, x, abreast=4):
+    """Return the spawns of a block of bots, which stretches from this x away from the middle."""
+    away = 1 if x > 0 else -1
+    return [(f"{kind}{n}", kind, (x + away * (n // abreast), n % abreast - (abreast - 1) / 2)) for n in range(count)]
+
+
+def gap(width, length=0.2):
+    return [{"box": [[-length / 2, side * width / 2], [length / 2, side * 20]]} for side in (1, -1)]
+
+
+def cross(crowd, seconds, beyond=1):
+    """Run until every bot is past the middle, and fail if that takes longer than this."""
+
+    def are_across():
+        return all(crowd.at(actor)[0] * (1 if actor.startswith("east") else -1) > beyond for actor in bots)
+
+    bots = [actor.id for actor in crowd.room.actors.values() if actor.bot]
+    crowd.run(seconds * 30, until=are_across)
+    assert are_across()
+
+
+def about_turns(crowd, actor):
+    """Return how often a body's velocity turned by more than a right angle from one event to the next."""
+    moves = [event for event in crowd.events if event["event"] == "motion" and event["actor"] == actor]
+    return sum(a["vx"] * b["vx"] + a["vy"] * b["vy"] < -0.25 for a, b in pairwise(moves))
+
+
+def comes_to_rest(crowd, seconds):
+    crowd.run(seconds * 30, until=lambda: crowd.room.tick % 10 == 0 and crowd.room.tick > crowd.last_motion() + 70)
+    return crowd.room.tick > crowd.last_motion() + 70
+
+
+@pytest.mark.parametrize("width", [0.85, 1.3])
+def test_a_crowd_files_through_a_narrow_gap_without_jitter(width):
+    crowd = Crowd(KINDS, ranks("east", 16, -3), gap(width))
+    cross(crowd, 10)
+    assert sum(about_turns(crowd, actor) for actor in crowd.room.actors) / 16 < crowd.room.tick / 30  # One a second.
+
+
+@pytest.mark.parametrize(("walls", "seed"), [(gap(0.9), 0), (gap(1.3), 1), (gap(1, 5), 2), ([], 3)])
+def test_two_crowds_that_meet_head_on_both_get_past(walls, seed):
+    cross(Crowd(KINDS, ranks("east", 8, -4) + ranks("west", 8, 4), walls, seed), 20, beyond=3)
+
+
+@pytest.mark.parametrize("other", [KINDS["west"], solid(speed=0), solid(mass=1000)])
+def test_a_bot_steps_round_a_body_that_is_exactly_in_its_way(other):
+    cross(Crowd({"east": KINDS["east"], "other": other}, [("east", "east", (-3, 0)), ("west", "other", (0, 0))]), 4)
+
+
+def test_a_crowd_in_a_corner_comes_to_rest():
+    kinds = {"bot": BOT | {"ai": [{"go_to": [20, 20]}]}}
+    assert comes_to_rest(Crowd(kinds, [(f"n{n}", "bot", (16, 16)) for n in range(20)]), 15)
+
+
+@pytest.mark.parametrize("abreast", [1, 2, 6])
+def test_a_pack_surrounds_its_target(abreast):
+    crowd = Crowd(PACK, [("ana", "hero", (0, 0)), *ranks("hound", 6, 3, abreast)], teams=["beasts"]).run(200)
+    assert max(dist(crowd.at(actor), crowd.at("ana")) for actor in crowd.room.actors) <= 1.101
+
+
+def test_a_horde_comes_to_rest_without_moving_its_target_and_follows_when_the_target_leaves():
+    crowd = Crowd(PACK, [("ana", "hero", (0, 0)), *ranks("hound", 20, 3)], teams=["beasts"])
+    assert comes_to_rest(crowd, 20)
+    assert dist(crowd.at("ana"), (0, 0)) < 0.3
+    crowd.run(150, *stick("ana", -1)).run(150, *stick("ana", 0))
+    assert crowd.at("ana")[0] < -8
+    assert max(dist(crowd.at(actor), crowd.at("ana")) for actor in crowd.room.actors) < 5
