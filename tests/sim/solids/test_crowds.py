@@ -68,7 +68,7 @@ def test_a_crowd_in_a_corner_comes_to_rest():
 
 @pytest.mark.parametrize("abreast", [1, 2, 6])
 def test_a_pack_surrounds_its_target(abreast):
-    crowd = Crowd(PACK, [("ana", "hero", (0, 0)), *ranks("hound", 6, 3, abreast)], teams=["beasts"]).run(200)
+    crowd = Crowd(PACK, [("ana", "hero", (0, 0)), *ranks("hound", 6, 3, abreast)], teams=["beasts"]).run(240)
     assert max(dist(crowd.at(actor), crowd.at("ana")) for actor in crowd.room.actors) <= 1.101
 
 

@@ -107,11 +107,15 @@ def room_after_a_reaction():
 
 
 def room_with_a_queue():
-    """Return a room in which bots wait behind each other in a corridor, and two bodies share a closet."""
+    """Return a room in which bots wait behind each other in a corridor, two share a closet, and two jostle."""
     body, walls = {"speed": 3, "solid": True}, [{"box": [[-9, -0.5], [9, 0.5]]}, {"box": [[0, 2], [1, 3]]}]
-    play = Play({"body": body | {"at": [[0.5, 2.5]]}, "ai": [{"go_to": [9, 0.1]}]}, space={"walls": walls})
+    play = Play({"body": body | {"at": [[0.5, 2.5]]}, "ai": [{"go_to": [8.5, 0.1]}]}, space={"walls": walls})
     play.at(1, *[do("spawn", f"bot{x}", kind="hero", at=[x, 0]) for x in (5, 6, 7, 8)])
-    return play.at(60, do("apply", effects=[{"dash": 1, "for": 9, "through_bodies": True}], actor="bot5")).room
+    play.at(60, do("spawn", "cy", kind="hero", at=[-5, 0]), do("spawn", "di", kind="hero", at=[-3, 0]))
+    play.at(
+        61, do("go_to", "di", at=[-8, 0]), do("apply", "bot5", effects=[{"dash": 1, "for": 9, "through_bodies": True}])
+    )
+    return play.at(68).room
 
 
 def room_after_a_reflection():

@@ -21,14 +21,16 @@ from castline.sim.solids.solid import Solid
 # Each of these is the cosine of an angle to the direction in which a bot walks.
 _IN_THE_WAY: Final = 0.7
 _AHEAD: Final = 0.1
+_TURNING_BACK: Final = -0.6
 _SAME_WAY: Final = 0.9
 
 _CLOSE: Final = 0.3  # A bot counts a body or a wall as touching it within this share of its own radius.
 _SLOW: Final = 0.4  # A bot is getting nowhere while it makes less than this share of the progress that it wants.
 _PATIENCE: Final = 1.0  # The seconds of getting nowhere after which a bot may wait.
 _PAUSE: Final = 0.3  # The seconds for which a bot holds off after it was pushed back, so that it does not jostle.
+_NEAR: Final = 7  # In a bot's radii, which is about three rows of bots.
 _TURNS: Final = 3  # A bot that is still blocked after turning from this many bodies is hemmed in.
-# A bot that goes round others, or holds off, has this many times the patience if it has a target to get at.
+# A bot that goes round others, or holds off, has this many times the patience while it is near its target.
 _ROUNDING_PATIENCE: Final = 5
 _GOLDEN_RATIO: Final = 1.618033988749895
 _SECONDS_PER_DRAW: Final = 2
@@ -158,6 +160,8 @@ def _walk_round(bot: Solid) -> bool:
         else:
             if has_turned:
                 bot.is_going_round = True
+                if ux * body.vx + uy * body.vy < _TURNING_BACK * speed:
+                    bot.stalled += int(_PAUSE * body.space.tick_rate)  # The bot is in a pocket, and would dither there.
                 bot.vx, bot.vy = cut(ux * speed), cut(uy * speed)
             return has_turned
     return False
@@ -219,7 +223,7 @@ def note_progress(bot: Solid, tick_rate: int) -> None:
     if progress < (tick * _GOLDEN_RATIO) % 1.0 - 0.01 and body.actor.bot is not None:
         body.actor.bot.moves.note_lost_tick()
     if bot.is_going_round or bot.pause:
-        if not is_out_of_patience(bot) and (body.actor.target is None or tick % _ROUNDING_PATIENCE == 0):
+        if not is_out_of_patience(bot) and (tick % _ROUNDING_PATIENCE == 0 or not _is_near_target(bot)):
             bot.stalled += 1
     elif progress < _SLOW:
         _lose_patience(bot, tick_rate)
@@ -229,6 +233,13 @@ def note_progress(bot: Solid, tick_rate: int) -> None:
         bot.stalled -= 1
     if progress < 0.0 and bot.has_met_bots and not bot.is_going_round:
         bot.pause = int(_PAUSE * tick_rate)
+
+
+def _is_near_target(bot: Solid) -> bool:
+    target = bot.body.actor.target
+    return (
+        target is not None and target.body is not None and target.body.gap(bot.body.x, bot.body.y) < _NEAR * bot.radius
+    )
 
 
 def _lose_patience(bot: Solid, tick_rate: int) -> None:
