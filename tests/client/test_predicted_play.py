@@ -145,12 +145,53 @@ def test_an_attack_out_of_a_blend_tree_keeps_the_trees_weights_and_plays_at_the_
     assert back["weights"] == shown["previous_weights"]
 
 
+def test_a_clip_whose_speed_the_server_changes_does_not_jump():
+    layer = {"name": "base", "clips": {"move": {"length": 9, "loop": True, "speed": "pace"}}}
+    hero = {"stats": {"pace": 1}, "controllers": {"body": "hero"}}
+    with lockstep(game_of(hero_game(hero, controllers={"hero": {"layers": [layer]}}))) as play:
+        play.watch(300)
+        play.order({"do": "set_stats", "stats": {"pace": 3}})
+        play.watch(1500)
+    times = [(frame["at"] / 1000, frame["clips"][0]["playback_time"]) for frame in play.frames]
+    speeds = [(later[1] - earlier[1]) / (later[0] - earlier[0]) for earlier, later in pairwise(times)]
+    assert 0.99 < min(speeds) <= max(speeds) < 3 * 1.26
+    assert speeds[-1] == pytest.approx(3)
+
+
+def test_each_shot_of_a_held_rifle_is_heard_once_although_the_release_is_late():
+    with lockstep(alone_in("shooter")) as play:
+        play.call(10, "input", "fire", 1)
+        play.run(900)
+        play.extra_delay = 150
+        play.call(1000, "input", "fire", 0)
+        play.watch(1800)
+    shots = [event for event in play.hears("own_phase") if event["phase"] == "active"]
+    assert len(shots) == 30 - play.states[play.room.tick]["stats"]["ammo"] > 12
+    assert phases(shots) == phases(event for event in play.hears("phase") if event["phase"] == "active")
+    assert shots[0]["predicted"]
+    assert not play.hears("run_rejected")
+
+
+def test_the_prediction_follows_a_change_of_kind_in_the_middle_of_a_run():
+    statue = {"stats": {"stamina": 50}, "skills": ["parry"], "activators": {"buttons": ["parry"]}}
+    with lockstep(souls(actors={"statue": statue})) as play:
+        play.tap(10, "roll")
+        play.watch(300)
+        play.order({"do": "apply", "effects": [{"become": "statue"}]})
+        play.call(700, "use", "parry")
+        play.watch(1200)
+    after_use = next(frame for frame in play.frames if frame["at"] >= 700)
+    assert (after_use["pose"], after_use["clips"]) == (None, [])
+    assert {skill: state["phase"] for skill, state in after_use["state"]["skills"].items()} == {"parry": "active"}
+    assert [event["event"] for event in play.hears(*RUN_EVENTS)] == ["run_predicted", "run_confirmed"] * 2
+
+
 def as_call(command):
     """Return the method of the client's room that gives a command, and its arguments."""
     name, fields = command["do"], {key: value for key, value in command.items() if key not in ("do", "actor")}
     if name in ("use", "aim"):
         return [name, *([fields.pop("skill")] if name == "use" else []), fields]
-    return [name, *fields.values()]
+    return ["goTo" if name == "go_to" else name, *fields.values()]
 
 
 @pytest.mark.parametrize("seed", SEEDS[: max(4, len(SEEDS) // 3)])
@@ -165,7 +206,7 @@ def test_what_is_shown_is_what_the_server_will_have_except_for_one_round_trip_af
             # These calls come early in a tick, so the frame shows the tick before the one that will run them.
             play.call(510 + 50 * index, "look")
             for command in commands:
-                if command["do"] in ("input", "use", "stop", "aim", "target"):
+                if command["do"] in ("input", "use", "stop", "aim", "target", "go_to"):
                     play.call(510 + 50 * index, *as_call(command))
                 else:
                     play.order(command | {"actor": play.actor})

@@ -127,3 +127,17 @@ test("an actor that becomes a kind with no body has no pose", async (context) =>
   server.link.say({ type: "tick", tick: room.tick, events: [], actors: [bodiless] });
   assert.deepEqual([room.state().body, room.pose()], [undefined, null]);
 });
+
+test("with rules of a version that it does not know, the client guesses at no skill", async (context) => {
+  const server = new FakeServer(context);
+  const welcome = welcomeOf("shooter");
+  const room = await server.join(welcome);
+  const heard: string[] = [];
+  room.on("*", ({ event }) => heard.push(event));
+  assert.equal(server.link.sent[0]?.prediction, 1);
+  server.link.say({ type: "prediction", tick: welcome.tick, rules: { version: 2 }, state: { stats: 7 } });
+  room.use("railgun");
+  room.use("rocket");
+  server.wait(100);
+  assert.deepEqual([room.clips()[1]?.actionclip, room.predictedState(), heard], ["aim", room.state(), []]);
+});

@@ -73,7 +73,8 @@ export class OwnLayer {
     let stay = due;
     if (shown && same && stays.indexOf(same) >= stays.indexOf(due)) {
       stay = same;
-      const moment = this.#moment + passed + same.tick - shown.stay.tick;
+      let moment = this.#moment + passed + same.tick - shown.stay.tick;
+      moment += this.#ticksToMatch(same.at(moment), advanced(this.#info, shown.clip, this.#clockSeconds(passed)));
       const farthest = FARTHEST_OUT_OF_STEP_SECONDS * this.#tickRate;
       this.#moment = moment + clamp(arrival - moment, -SLOWER * passed, FASTER * passed);
       this.#moment = clamp(this.#moment, arrival - farthest, arrival + farthest);
@@ -87,6 +88,18 @@ export class OwnLayer {
 
   #clockSeconds(ticks: number): number {
     return (Math.max(0, ticks) * this.#rule.speed) / this.#tickRate;
+  }
+
+  /**
+   * Returns by how many ticks to move a clip so that it is where `shown` is, if its speed has changed. The server's
+   * change of speed lies a round trip back, so the clip would otherwise jump by all that it has gained since.
+   */
+  #ticksToMatch(clip: ActiveClip, shown: ActiveClip): number {
+    const [info, speed] = [this.#info.clips[clip.actionclip ?? ""], clip.playback_speed ?? 1];
+    if (!info?.speed || !speed || speed === (shown.playback_speed ?? 1)) return 0;
+    const gap = shown.playback_time - clip.playback_time;
+    const nearest = info.loop ? gap - Math.round(gap / info.length) * info.length : gap;
+    return nearest / (info.speed * speed * this.#clockSeconds(1));
   }
 
   #predicted(confirmed: ActiveClip, { events }: Outlook): Stay[] {
