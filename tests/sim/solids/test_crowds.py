@@ -79,3 +79,13 @@ def test_a_horde_comes_to_rest_without_moving_its_target_and_follows_when_the_ta
     crowd.run(150, *stick("ana", -1)).run(150, *stick("ana", 0))
     assert crowd.at("ana")[0] < -8
     assert max(dist(crowd.at(actor), crowd.at("ana")) for actor in crowd.room.actors) < 5
+
+
+@pytest.mark.parametrize(
+    ("statues", "walls"),
+    [([-2, -1, 0.1, 1.1, 2.1], []), ([-0.1], [{"line": [[-9, 0.7], [9, 0.7]]}]), ([-0.9, 0.95], gap(2.9))],
+    ids=["a row", "one beside a wall", "two with just enough room between"],
+)
+def test_a_bot_gets_past_statues(statues, walls):
+    spawns = [("east", "east", (-3, 0)), *((f"n{index}", "statue", (0, y)) for index, y in enumerate(statues))]
+    cross(Crowd({"east": KINDS["east"], "statue": solid(speed=0)}, spawns, walls), 6)

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Final
 from castline.game.geometry.angles import direction
 from castline.protocol.motion import circle_contact
 from castline.sim.dice import keyed
-from castline.sim.solids.giving_way import has_manners, is_same_crowd, is_wedged, note_goal, rank_of, share_of_push
+from castline.sim.solids.giving_way import has_manners, note_goal, rank_of, share_of_push
+from castline.sim.solids.patience import is_wedged
 from castline.sim.solids.solid import LOOSE, Solid
 
 if TYPE_CHECKING:
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 
 _PASSES: Final = 12  # A push travels at least one body further through a crowd with each pass.
 _NEGLIGIBLE: Final = 1e-4  # Rounding a velocity can close a gap by this much, so less than this is not a push.
-_RANK_STEP: Final = 1e-6
+_RANK_STEP: Final = 1e-6  # How much of its rank a push loses with each bot that it is passed on to.
 _SPARE_SPAN: Final = 1.5  # A body's span is this many times its move, so that a small push needs no new search.
 
 
@@ -204,5 +205,5 @@ def _draw_line(contact: Contact, way_x: float, way_y: float) -> None:
         contact.gap = gap if gap > 0.0 else 0.0
         contact.share = share_of_push(a, b, contact.nx, contact.ny)
         contact.is_ranked = has_manners(a, b)
-        if contact.is_ranked and (not is_same_crowd(a, b) or (is_wedged(a) and is_wedged(b))):
+        if contact.is_ranked and (not a.is_in_crowd_of(b) or (is_wedged(a) and is_wedged(b))):
             contact.rank_a, contact.rank_b = rank_of(a, way_x, way_y), rank_of(b, way_x, way_y)

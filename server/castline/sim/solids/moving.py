@@ -4,7 +4,7 @@ from math import sqrt
 from typing import Final
 
 from castline.protocol.motion import DEEPEST, Wall, circle_contact, cut, step
-from castline.sim.solids.giving_way import is_out_of_patience
+from castline.sim.solids.patience import is_out_of_patience
 from castline.sim.solids.solid import Solid
 
 _NUDGES: Final = 4  # How many times the end of a move is nudged out of the bodies that it would overlap.
@@ -21,7 +21,7 @@ def slide(solid: Solid, tick_rate: int) -> None:
     """
     body, walls = solid.body, solid.walls
     for other in solid.near:
-        if other.is_firm and other.wish_x == 0.0 and other.wish_y == 0.0 and not solid.is_dashing:
+        if other.is_firm and other.wants_to_stand() and not solid.is_dashing:
             walls = [*walls, Wall(other.body.x, other.body.y, other.body.x, other.body.y, other.radius)]
     if walls:
         solid.vx, solid.vy = step(walls, body.x, body.y, solid.vx, solid.vy, solid.radius, tick_rate)

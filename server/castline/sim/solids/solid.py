@@ -14,7 +14,7 @@ from castline.sim.saved_fields import Saved, load_fields, save_fields
 if TYPE_CHECKING:
     from castline.sim.space.body import Body
 
-_SLACK: Final = 0.01
+_SLACK: Final = 0.01  # As a share of the smaller radius.
 
 # How firmly a body stands. Only a loose body can be pushed by another body.
 LOOSE: Final = 0
@@ -43,7 +43,7 @@ class Solid:
         self.body = body
         self.spec = spec
         self.id = body.actor.id
-        self.lot = crc32(self.id.encode()) / 2**32
+        self.lot = crc32(self.id.encode()) / 2**32  # A fraction from which a bot's ranks are drawn.
         self.radius = body.radius
         self.mass = spec.mass
         self.blocks = False  # Whether the body is in others' way. It is not while dead or intangible.
@@ -72,9 +72,9 @@ class Solid:
         self.is_pushed = False
         self.is_fenced = False  # Whether the walls near the body are among this tick's contacts.
         self.is_moved = False
-        self.has_met_bots = False
+        self.has_met_bots = False  # Whether the bot has pushed, or been pushed by, another that walks.
         self.is_going_round = False
-        self.next_place = 0
+        self.next_place = 0  # What `queue_place` is about to become.
         self.goal_x = 0.0  # With `goal_y`, where a steered body is bound. Bodies with the same goal are one crowd.
         self.goal_y = 0.0
         self.rank = 0.0  # The rank that the body has taken on from a bot that is pushing it back.
@@ -104,6 +104,12 @@ class Solid:
             return False
         lets_pass = self.spec.passes_allies or other.spec.passes_allies
         return not lets_pass or self.body.actor.side != other.body.actor.side
+
+    def wants_to_stand(self) -> bool:
+        return self.wish_x == 0.0 and self.wish_y == 0.0
+
+    def is_in_crowd_of(self, other: Solid) -> bool:
+        return self.is_steered and other.is_steered and self.goal_x == other.goal_x and self.goal_y == other.goal_y
 
     def slack(self, other: Solid) -> float:
         """Return how far two bodies may sink into each other. Without any slack, a packed crowd would lock."""

@@ -18,7 +18,7 @@ from __future__ import annotations
 from math import sqrt
 from typing import TYPE_CHECKING, Final
 
-from castline.sim.solids import giving_way, moving
+from castline.sim.solids import moving, patience, steering
 from castline.sim.solids.contacts import Contacts
 from castline.sim.solids.making_room import make_room
 from castline.sim.solids.solid import Solid
@@ -90,9 +90,9 @@ class Solids:
         for solid in contacts.met:
             body = solid.body
             if solid.is_steered and (solid.is_walking or solid.queue_place):
-                giving_way.note_progress(solid, tick_rate)
+                patience.note_progress(solid, tick_rate)
             elif solid.is_steered and solid.is_pushed:
-                giving_way.note_jostled(solid, tick_rate)
+                patience.note_jostled(solid, tick_rate)
             if (body.vx != 0.0 or body.vy != 0.0) and body.actor.order not in space.to_update:
                 pushed.append(body)
         for solid in contacts.met:
@@ -134,13 +134,13 @@ def _plan(movers: list[Solid], contacts: Contacts, tick_rate: int) -> None:
         contacts.widen(solid, (solid.vx * solid.ux + solid.vy * solid.uy) / tick_rate)
     for solid in movers:
         is_bot_walking = solid.is_steered and solid.is_walking
-        solid.next_place = giving_way.place_in_queue(solid) if is_bot_walking else 0
+        solid.next_place = patience.place_in_queue(solid) if is_bot_walking else 0
     for solid in movers:
-        giving_way.take_place(solid)
+        patience.take_place(solid)
     for solid in movers:
         if solid.queue_place == 0:
             if solid.is_steered and solid.is_walking:
-                giving_way.step_aside(solid)
+                steering.step_aside(solid)
                 if solid.pause:
                     solid.pause -= 1
                     solid.vx = solid.vy = 0.0
