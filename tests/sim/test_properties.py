@@ -106,6 +106,7 @@ def test_sleeping_gives_the_same_events_as_waking_everyone(seed):
     sleeping, waking = Room(game, seed), Room(game, seed, sleeps=False)
     for commands in plan:
         assert sleeping.step(commands) == waking.step(commands)
+        assert sleeping.queue == []  # A snapshot would lose an effect that waited for the next tick.
     assert states(sleeping) == states(waking)
 
 

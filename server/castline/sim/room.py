@@ -140,6 +140,18 @@ class Room(RoomBase):
         if self.space is not None and self.space.barriers.is_used and self.space.barriers.update():
             self._settle()
 
+    def _settle_space(self) -> None:
+        """Move the doors, and part the solid bodies that overlap. Settle the effects of any zone that they enter."""
+        if self.space is None:
+            return
+        for _ in range(self.limits.settle_rounds):
+            self._update_walls()
+            if self.space.solids is not None:
+                self.space.solids.refresh(self._turns())
+            if not (self.queue or self.hooks.noted):
+                return
+            self._settle()
+
     def _run_match_timers(self) -> None:
         due_actors = [actor for actor in self._turns() if self.tick in actor.fate_ticks]
         for actor in due_actors:
@@ -220,15 +232,14 @@ class Room(RoomBase):
         match = self.match
         if match.is_watchful and match.spec.shows_seats:
             phase_changes.advance(self, self._settle)
-        self._update_walls()
+        self._settle_space()
         if match.is_watchful and match.must_close():
             self.scripts.cancel_all()
             self._settle()
+            self._settle_space()
         while self.scripts.per_tick and not self.scripts.draw():
             self._settle()  # A script failed to draw, and its `finish` may have given commands.
-            self._update_walls()
-        if self.space is not None and self.space.solids is not None:
-            self.space.solids.refresh(self._turns())
+            self._settle_space()
         if self.game.hides_actors:
             for actor in self._turns():
                 self.sight.look(actor)

@@ -111,7 +111,9 @@ def test_a_lag_compensated_hit_meets_the_door_that_stands_now(is_shut, lost):
 
 def test_a_sleeping_actor_learns_that_a_door_has_hidden_its_target():
     play = yard(GATE, keys={"skills": {"zap": {"range": 9, "line_of_sight": True}}}, bo=[6, 0])
-    play.at(2, do("target", target="bo")).at(10, shut(1)).at(20, shut(0))
+    play.at(2, do("target", target="bo")).at(10, shut(1))
+    play.room = load(play.room.game, json.loads(json.dumps(save(play.room))))
+    play.at(20, shut(0))
     assert play.seen("blockers", "blockers")[-2:] == [(10, ["line_of_sight"]), (20, [])]
 
 

@@ -99,6 +99,17 @@ def test_each_entry_is_matched_by_one_exit(commands, signs, is_reloaded):
     assert "".join(name[0] for _, name in play.at(9).said()) == "+" + signs
 
 
+def test_a_solid_body_that_is_moved_off_another_at_the_end_of_a_tick_leaves_its_zone_on_that_tick():
+    hero = {"body": {"solid": True}, "skills": ["restart"]}
+    keys = {
+        "skills": {"restart": {"on_active": [{"to": "target", "respawn": True}]}},
+        "space": {"zones": told("pad", {"circle": 0.1})},
+    }
+    play = Play(hero, **keys).at(1, do("place", "bo", at=[5, 0]), do("place", at=[0, 0]))
+    play.at(5, do("use", skill="restart", target="bo")).at(9)
+    assert [said for said in play.said() if said[0] > 1] == [(5, "+pad"), (5, "-pad")]
+
+
 def test_a_zone_that_kills_credits_nobody():
     pit = {"circle": 2, "on_enter": [{"stat": "hp", "add": -1}]}
     assert Play(HERO, space={"zones": {"pit": pit}}).at(1, do("place", at=[0, 0])).seen("death", "source") == [

@@ -50,6 +50,8 @@ def load(game: Game, saved: Saved, room_limits: RoomLimits | None = None) -> Roo
     room.runs_code |= room.code.has_hooks
     room.dice.state = int(saved["dice"], 16)
     room.match.load(saved["match"])
+    if room.space is not None:
+        room.space.barriers.load(saved)  # The actors' blockers depend on the walls.
     for fields in saved["actors"]:
         kind, summoner = game.kinds[fields["kind"]], room.actors.get(fields.get("summoner"))
         room.add(Actor(room, fields["id"], kind, fields["name"], fields["order"], fields.get("team"), summoner))
@@ -63,7 +65,6 @@ def load(game: Game, saved: Saved, room_limits: RoomLimits | None = None) -> Roo
         actor.wake_dirty()
     if room.space is not None:
         room.space.objects.load(saved["objects"])
-        room.space.barriers.load(saved)
         room.space.paths.load(saved.get("walks", []))
     room.scripts.load(saved)
     return room
