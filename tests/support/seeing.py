@@ -3,7 +3,7 @@
 from itertools import permutations
 from math import hypot, inf
 
-from castline.game.geometry.cover import is_in_the_open, is_partly_shown
+from castline.game.geometry.cover import flank, is_clear, is_in_the_open
 from castline.sim.state.shown import actor_state, room_state
 from tests.protocol.promises import PUBLIC_SKILL_FIELDS
 
@@ -19,6 +19,14 @@ def _is_hidden(actor):
 def _is_near(viewer, x, y, radius, reach):
     # The manual says that distances are rounded to a millionth.
     return reach > 0 and round(hypot(viewer.body.x - x, viewer.body.y - y) - radius, 6) <= reach
+
+
+def _shows_a_part(walls, x, y, to_x, to_y, radius):
+    if (distance := hypot(x - to_x, y - to_y)) <= radius:
+        return True
+    nearest = to_x + (x - to_x) * radius / distance, to_y + (y - to_y) * radius / distance
+    points = [nearest, *flank(x, y, to_x, to_y, radius), *flank(x, y, to_x, to_y, -radius)]
+    return any(is_clear(walls, x, y, *point) for point in points)
 
 
 def _shown_to_others(state, private_stats):
@@ -74,7 +82,7 @@ class Sees:
             return True
         return any(
             _is_near(member, thing.x, thing.y, thing.radius(), _reach(member))
-            and self._is_unwalled(member, is_partly_shown, thing.x, thing.y, thing.radius())
+            and self._is_unwalled(member, _shows_a_part, thing.x, thing.y, thing.radius())
             for member in self._members(side)
         )
 

@@ -5,8 +5,8 @@ from math import cos, hypot, pi, sin
 from random import Random
 
 import pytest
-from tests.support.yards import HURT, cast, give, hurt
 
+from castline.game.geometry.cover import is_in_sight, is_in_the_open
 from castline.game.geometry.walls import Walls
 from castline.game.geometry.way_out import way_out
 from castline.protocol import limits
@@ -14,6 +14,7 @@ from castline.protocol.clock import NEVER
 from castline.protocol.motion import Wall
 from castline.sim.room import Room
 from castline.sim.state.saving import load, save
+from tests.sim.yards import HURT, cast, give, hurt
 from tests.support.games import do, game_of
 from tests.support.generators.games import SEEDS
 from tests.support.generators.seeds import COMBAT_SEEDS, game_for
@@ -182,6 +183,18 @@ def test_a_wall_that_comes_between_hides_a_target_unless_it_is_see_through(is_do
     assert play.state()["target"] == "bo"
     play.at(3, shut(1) if is_door else do("apply", effects=[{"wall": {"length": 9, **keys}, "for": 1}]))
     assert (play.state()["target"] == "bo") == is_seen
+
+
+@pytest.mark.parametrize("width", [30, 3000])
+def test_the_quick_test_of_sight_agrees_with_trying_every_wall(width):
+    dice = Random(width)
+    points = [(dice.uniform(0, width), dice.uniform(0, width)) for _ in range(60)]
+    lines = [[Wall(x, y, x + dice.uniform(0, width / 8), y + 1, dice.choice([0, 0.3]))] for x, y in points[:40]]
+    walls = Walls(lines[:9], 5, Walls(lines[9:], 5))
+    pairs = [(*eye, *body, 0.8) for eye in points[40:] for body in points[40:]]
+    seen = [is_in_sight(walls, *pair) for pair in pairs]
+    assert seen == [is_in_the_open(walls.all, *pair) for pair in pairs]
+    assert 50 < sum(seen) < 350
 
 
 @pytest.mark.parametrize("seed", SEEDS)

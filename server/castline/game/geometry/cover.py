@@ -6,14 +6,14 @@ corner of a wall hides a body as soon as it hides the centre, but a post that is
 A body can stick through a wall, since it may be placed against one and may sink in a little as it slides. The part
 that sticks through does not count as the body's, or a thin wall would protect nobody who stood close to it.
 
-Each function takes the walls to consider, as `Walls.between` returns them.
+A function that takes a list of walls considers only those, as `Walls.between` returns them.
 """
 
 from collections.abc import Sequence
 from math import sqrt
 from typing import Final
 
-from castline.game.geometry.walls import LINE_RADIUS
+from castline.game.geometry.walls import LINE_RADIUS, Walls
 from castline.protocol.motion import Wall
 
 # The points that are tried on each side of a body's centre, as fractions of its radius. The outermost comes first.
@@ -30,21 +30,43 @@ def is_in_the_open(walls: Sequence[Wall], x: float, y: float, body_x: float, bod
     obstacle = _obstacle(walls, x, y, body_x, body_y)
     if obstacle is None:
         return True
-    sides = [flank(x, y, body_x, body_y, radius), flank(x, y, body_x, body_y, -radius)]
-    # A wall's shadow has no gaps, so a wall that hides the centre and one edge hides that whole side.
-    if any(not is_clear([obstacle], x, y, side[0][0], side[0][1]) for side in sides):
+    if _hides_a_side(obstacle, x, y, body_x, body_y, radius):
         return False
+    sides = [flank(x, y, body_x, body_y, radius), flank(x, y, body_x, body_y, -radius)]
     return all(_shows_any(walls, x, y, side, body_x, body_y) for side in sides)
 
 
-def is_partly_shown(walls: Sequence[Wall], x: float, y: float, to_x: float, to_y: float, radius: float) -> bool:
+def is_in_sight(walls: Walls, x: float, y: float, body_x: float, body_y: float, radius: float) -> bool:
+    """Return what `is_in_the_open` does, but quickly for a body that is far off among many walls."""
+    obstacle = walls.obstacle(x, y, body_x, body_y)
+    if obstacle is None or _hides_a_side(obstacle, x, y, body_x, body_y, radius):
+        return obstacle is None
+    return is_in_the_open(walls.between(x, y, body_x, body_y, radius), x, y, body_x, body_y, radius)
+
+
+def _hides_a_side(wall: Wall, x: float, y: float, body_x: float, body_y: float, radius: float) -> bool:
+    """Return whether a wall that hides a body's centre hides one edge too. A shadow has no gaps, so it then hides all
+    of that side.
+    """
+    dx, dy = body_x - x, body_y - y
+    scale = radius / (sqrt(dx * dx + dy * dy) or 1.0)
+    across_x, across_y = -dy * scale, dx * scale
+    return (
+        wall.contact(x, y, body_x + across_x - x, body_y + across_y - y, LINE_RADIUS) < 1
+        or wall.contact(x, y, body_x - across_x - x, body_y - across_y - y, LINE_RADIUS) < 1
+    )
+
+
+def is_partly_shown(walls: Walls, x: float, y: float, to_x: float, to_y: float, radius: float) -> bool:
     """Return whether any part of a circle, such as an area, can be seen from (x, y)."""
     dx, dy = x - to_x, y - to_y
     distance = sqrt(dx * dx + dy * dy)
-    if distance <= radius or is_clear(walls, x, y, to_x + dx * radius / distance, to_y + dy * radius / distance):
+    if distance <= radius:
         return True
-    across = [*flank(x, y, to_x, to_y, radius), *flank(x, y, to_x, to_y, -radius)] if radius else []
-    return any(is_clear(walls, x, y, point_x, point_y) for point_x, point_y in across)
+    points = [(to_x + dx * radius / distance, to_y + dy * radius / distance)]
+    if radius:
+        points += [*flank(x, y, to_x, to_y, radius), *flank(x, y, to_x, to_y, -radius)]
+    return any(walls.obstacle(x, y, point_x, point_y) is None for point_x, point_y in points)
 
 
 def is_attached(walls: Sequence[Wall], x: float, y: float, body_x: float, body_y: float, radius: float) -> bool:

@@ -6,6 +6,7 @@ from typing import Final
 from castline.protocol.motion import Wall, first_contact
 
 _MAX_CACHED_CELLS: Final = 50_000
+_MOST_STEPS: Final = 64  # A longer line is searched in wider cells.
 # A line of sight is given this radius, so that it cannot slip through the joint between two walls.
 LINE_RADIUS: Final = 1e-4
 
@@ -78,6 +79,18 @@ class Walls:
         """Return the fraction of the move (dx, dy) that a circle at (x, y) can make before it touches a wall."""
         walls = self.between(x, y, x + dx, y + dy, radius)
         return first_contact(walls, x, y, dx, dy, max(radius, LINE_RADIUS))[0] if walls else 1.0
+
+    def obstacle(self, x: float, y: float, to_x: float, to_y: float) -> Wall | None:
+        """Return a wall that the line between two points meets, if any does. The search works outwards from (x, y)."""
+        dx, dy = to_x - x, to_y - y
+        span = max(abs(dx), abs(dy))
+        steps = min(int(span / (0.99 * self._cell)) + 1, _MOST_STEPS)
+        for step in range(steps):
+            share = (step + 0.5) / steps
+            for wall in self.near(x + dx * share, y + dy * share, span / steps / 2 + 2 * LINE_RADIUS):
+                if wall.contact(x, y, dx, dy, LINE_RADIUS) < 1:
+                    return wall
+        return None
 
     def continues(self, wall: Wall, others: Sequence[Wall], x: float, y: float) -> bool:
         """Return whether a segment is of the same wall as one of `others`, or joins one where it is nearest to (x, y).

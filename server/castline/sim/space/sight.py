@@ -11,7 +11,7 @@ from collections.abc import Collection
 from math import inf
 from typing import TYPE_CHECKING, Final
 
-from castline.game.geometry.cover import is_in_the_open, is_partly_shown
+from castline.game.geometry.cover import is_in_sight, is_partly_shown
 from castline.game.geometry.distances import gap_to_circle
 from castline.game.models.fields import CASTING
 from castline.sim.bounds import clamp
@@ -101,9 +101,7 @@ class Sight:
             body = member.body
             if body is not None and member.sight > 0 and gap_to_circle(x - body.x, y - body.y, radius) <= member.sight:
                 walls = None if through_walls else body.space.opaque_walls
-                if walls is None or is_partly_shown(
-                    walls.between(body.x, body.y, x, y, radius), body.x, body.y, x, y, radius
-                ):
+                if walls is None or is_partly_shown(walls, body.x, body.y, x, y, radius):
                     return True
         return False
 
@@ -122,7 +120,5 @@ def _spots(viewer: Actor, other: Actor) -> bool:
     reach = eye.spec.detects if other.is_hidden else viewer.sight
     if reach <= 0 or body.gap(eye.x, eye.y) > reach:
         return False
-    if (opaque := eye.space.opaque_walls) is None:
-        return True
-    walls = opaque.between(eye.x, eye.y, body.x, body.y, body.radius)
-    return is_in_the_open(walls, eye.x, eye.y, body.x, body.y, body.radius)
+    walls = eye.space.opaque_walls
+    return walls is None or is_in_sight(walls, eye.x, eye.y, body.x, body.y, body.radius)
