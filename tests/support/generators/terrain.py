@@ -37,7 +37,7 @@ def add_terrain(game, dice):
     ]
     for door in dice.sample(doors, dice.choice([0, 0, 1, 3])):
         space["walls"].append(door | {"while": dice.choice(conditions)} | dice.maybe(0.3, see_through=dice.flag))
-    game.data["teams"]["red"] = {"spawn_points": [{"if": conditions[0], "at": [[-3, 3], [0, -3]], "facing": 90}]}
+    game.data["teams"]["red"] = {"spawn_points": [{"if": conditions[2], "at": [[-3, 3], [0, -3]], "facing": 90}]}
     space |= dice.maybe(0.25, walls_block_sight=lambda: True)
 
 
