@@ -48,12 +48,12 @@ room:
       until: &cleared not count(monsters, not dead)
       on_end: &rest
         - {stat: cleared, add: 1}
-        - {to: players, stat: hp, set: 50, if: dead, revives: true}
+        - {to: players, stat: hp, set: vigour + 20 * level, revives: true}
     ossuary:
       spawns:
         - {kind: rat, count: 6, at: ossuary}
         - {kind: ghoul, count: 4, at: ossuary}
-        - {kind: archer, count: 4, at: ossuary}
+        - {kind: archer, count: 3, at: ossuary}
       until: *cleared
       on_end: *rest
     throne:

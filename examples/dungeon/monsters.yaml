@@ -38,7 +38,7 @@ actors:
       - {approach: 3, target: enemy, within: 14}
       - {skill: orbs, target: enemy, within: 12, every: 1}
       - {skill: grasp, target: enemy, every: 1}
-      - {skill: call_rats, when: hp < 750, every: 1, weight: 5}
+      - {skill: call_rats, when: hp < 500, every: 1, weight: 5}
 
 skills:
   bite:

@@ -22,6 +22,7 @@ from castline.game.read.document import Document
 from castline.protocol import limits
 from castline.sim.room import Room
 from tests.support.games import DUEL, do
+from tests.support.serving import serving
 
 pytestmark = pytest.mark.any_build
 
@@ -302,6 +303,19 @@ def test_the_stored_game_needs_none_of_the_maps_files(studio):
     assert (stored.source, stored.space.high, len(stored.space.walls.all)) == (game.source, (9, 9), 10)
 
 
+async def test_a_room_keeps_its_map_through_a_restart_after_which_the_map_is_gone(studio):
+    data = studio.folder / "data"
+    old = studio.load(level(tiles("#.."), things({"name": "start", "x": 40, "y": 8, "point": True}))).game
+    async with serving(old, data_dir=data) as server, server.admin() as admin:
+        await admin.create_room("kept", labels={})
+    (studio.folder / studio.map).unlink()
+    new = load_game(studio.game_file({"from": None})).game
+    async with serving(new, data_dir=data) as server, server.admin() as admin:
+        await admin.command("kept", "spawn", "ana", kind="hero", at="start")
+        assert (await admin.actor("kept", "ana"))["body"]["x"] == 2.5
+        assert len(server.host.rooms["kept"].room.space.walls.all) == 8
+
+
 ROOM = level(tiles("#."), things({"name": "start", "point": True}, {"name": "camp", "width": 9, "height": 9}))
 BOMB = b64encode(zlib.compress(bytes(10_000_000))).decode()
 
@@ -315,6 +329,8 @@ BOMB = b64encode(zlib.compress(bytes(10_000_000))).decode()
         (ROOM | {"tilesets": [{"firstgid": 1, "source": "gone.tsx"}]}, {}, "gone.tsx: the file cannot be read"),
         (ROOM | {"tilesets": []}, {}, "the layer 'ground' cannot be read: it uses the tile 1, which is in none"),
         (ROOM | {"tilewidth": 0}, {}, "must be above 0"),
+        (level(things({"name": "far", "x": float("nan")})), {}, "the object 'far' is not within the limit"),
+        (level(things({"x": "n/a"})), {}, "the layer 'things' cannot be read"),
         (level(things({"template": "gone.tx"})), {}, "names it as a template"),
         (level(tiles("#.", data=[1, 1, 1])), {}, "it holds 3 tiles, but is 2 wide and 1 high"),
         (level(tiles("#.", data=BOMB, encoding="base64", compression="zlib")), {}, "it holds more tiles than"),
@@ -336,6 +352,11 @@ def test_a_wrong_map_is_refused_by_name(studio, wrong, space, words):
     refusal = studio.refusal(wrong, space)
     assert words in refusal
     assert "game.yaml:1: error: space" in refusal
+
+
+def test_a_name_whose_accents_are_separate_characters_is_the_same_name(studio):
+    space = studio.space(level(things({"name": "de\u0301part ", "point": True})))
+    assert list(space["points"]) == ["d\u00e9part"]
 
 
 def test_a_wrong_point_and_a_map_without_walls_are_explained(studio):

@@ -11,8 +11,8 @@ from typing import Final
 from pytiled_parser import ObjectLayer, Tile, Tileset, tiled_object
 
 from castline.game.maps.figures import Figure, Transform, placing, rectangle
-from castline.game.maps.tiled_files import Layer, MapObject, TiledFiles, collides
-from castline.game.problems import FileError, Problem, quote
+from castline.game.maps.tiled_files import Layer, MapObject, TiledFiles, collides, plain_name, reading
+from castline.game.problems import quote
 from castline.protocol import limits
 
 # The top bits of a tile's `gid` say how the tile is flipped, and the rest are its number.
@@ -50,14 +50,20 @@ def features_of(files: TiledFiles, named: set[str]) -> Iterator[Feature]:
     to_arena = Transform(xx=1 / tile_width, yy=-1 / tile_height, dy=rows)
     for layer in files.layers:
         in_layer = Transform(dx=layer.offset[0], dy=layer.offset[1]).then(to_arena)
-        try:
-            yield from _tile_features(files, layer, in_layer, layer.collides or not named.isdisjoint(layer.names))
-            for entry in layer.objects:
-                if not isinstance(entry.parsed, tiled_object.Text):
-                    yield _object_feature(entry, layer, in_layer)
-        except ValueError as error:
-            message = f"the layer {quote(layer.names[-1])} cannot be read: {error}"
-            raise FileError([Problem(str(files.path), None, message)]) from None
+        with reading(files.path, f"the layer {quote(layer.names[-1])}"):
+            found = list(_tile_features(files, layer, in_layer, layer.collides or not named.isdisjoint(layer.names)))
+            drawn = [entry for entry in layer.objects if not isinstance(entry.parsed, tiled_object.Text)]
+            found += [_object_feature(entry, layer, in_layer) for entry in drawn]
+            for feature in found:
+                _check_within_world(feature)
+        yield from found
+
+
+def _check_within_world(feature: Feature) -> None:
+    for figure in feature.figures if feature.outline is None else [*feature.figures, feature.outline]:
+        if not all(abs(x) <= limits.WORLD and abs(y) <= limits.WORLD for x, y in figure.points):
+            what = f"the object {quote(feature.name)}" if feature.name else "a shape"
+            raise ValueError(f"{what} is not within the limit of {limits.WORLD:,.0f} tiles from the map's corner")
 
 
 def _tile_features(files: TiledFiles, layer: Layer, in_layer: Transform, is_wanted: bool) -> Iterator[Feature]:
@@ -118,9 +124,9 @@ def _tile(tilesets: list[Tileset], gid: int) -> _Tile:
 
 def _object_feature(entry: MapObject, layer: Layer, in_layer: Transform) -> Feature:
     parsed, does_collide = entry.parsed, entry.collides or layer.collides
-    placed, name = _placing(parsed).then(in_layer), str(parsed.name).strip()
+    placed, name = _placing(parsed).then(in_layer), plain_name(parsed.name)
     if isinstance(parsed, tiled_object.Tile):
-        tile = _tile(entry.tilesets, parsed.gid)
+        tile = _tile(entry.tilesets, int(parsed.gid))
         placed = _stretching(tile, parsed).then(placed)
         figures = [figure.moved(placed) for figure in tile.figures or [rectangle(tile.width, tile.height)]]
         outline = Figure("point", (placed.of(tile.width / 2, tile.height / 2),))

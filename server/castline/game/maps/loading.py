@@ -4,7 +4,6 @@ The result no longer names the map, so a room that stores the game does not depe
 """
 
 import re
-import unicodedata
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -164,7 +163,7 @@ def _zones_of(features: "list[Feature]", named: set[str], asked_for: list[str]) 
 
 def _zone_name(name: str) -> str:
     """Return a name that an expression can hold, such as `boss_room` for "boss room"."""
-    word = re.sub(r"\W+", "_", unicodedata.normalize("NFC", name))
+    word = re.sub(r"\W+", "_", name)
     return f"_{word}" if word[:1].isdigit() else word
 
 

@@ -5,6 +5,7 @@ a JSON template override the object that is made from it.
 """
 
 import json
+import unicodedata
 import zlib
 from base64 import b64decode
 from collections.abc import Iterator
@@ -80,7 +81,7 @@ class TiledFiles:
     def read(self) -> None:
         """Read the map and all that it names. Raises FileError."""
         root = self._root(self.path, "")
-        with _reading(self.path, "the map"):
+        with reading(self.path, "the map"):
             _check_supported(root)
             self.size = int(_required(root, "width")), int(_required(root, "height"))
             self.tile_size = int(_required(root, "tilewidth")), int(_required(root, "tileheight"))
@@ -111,7 +112,7 @@ class TiledFiles:
             if source := entry.get("source"):
                 home = _beside(path, source)
                 node = self._root(home, f"; {path.name} names it as a tileset")
-            with _reading(home, "the tileset"):
+            with reading(home, "the tileset"):
                 tilesets.append(_tileset(node, int(_required(entry, "firstgid"))))
         return sorted(tilesets, key=lambda tileset: tileset.firstgid)
 
@@ -119,11 +120,11 @@ class TiledFiles:
         if len(group.names) > limits.FILE_DEPTH:
             raise ValueError(f"its groups are nested deeper than the limit of {limits.FILE_DEPTH}")
         for node in _children(parent, "layers", *_LAYER_TAGS):
-            name, sort = str(node.get("name", "")), node.get("type") if isinstance(node, dict) else node.tag
+            name, sort = plain_name(node.get("name", "")), node.get("type") if isinstance(node, dict) else node.tag
             offset = group.offset[0] + float(node.get("offsetx", 0)), group.offset[1] + float(node.get("offsety", 0))
             layer = Layer((*group.names, name), offset, group.collides or collides(_properties(node)), [], [])
             self.layers.append(layer)
-            with _reading(self.path, f"the layer {quote(name)}"):
+            with reading(self.path, f"the layer {quote(name)}"):
                 if sort == "group":
                     self._read_layers(node, layer)
                 elif sort == "objectgroup":
@@ -146,7 +147,7 @@ class TiledFiles:
         rows = parsed.data or []
         if len(rows) != height or any(len(row) != width for row in rows):
             raise ValueError(f"it holds {sum(map(len, rows)):,} tiles, but is {width} wide and {height} high")
-        return rows
+        return [list(map(int, row)) for row in rows]
 
     def _object(self, node: Node) -> MapObject:
         """Read an object. What the object leaves out comes from its template, if it has one."""
@@ -155,7 +156,7 @@ class TiledFiles:
         del (node if isinstance(node, dict) else node.attrib)["template"]
         path = _beside(self.path, source)
         root = self._root(path, f"; {self.path.name} names it as a template")
-        with _reading(path, "the template"):
+        with reading(path, "the template"):
             (template,) = _children(root, "object", "object")
             if path not in self._template_tilesets:
                 self._template_tilesets[path] = self._tilesets(path, _children(root, "tileset", "tileset"))
@@ -178,9 +179,14 @@ def collides(properties: dict[str, Any] | None) -> bool:
     )
 
 
+def plain_name(name: object) -> str:
+    """Return a name as a game file would spell it, so that names which look alike are equal."""
+    return unicodedata.normalize("NFC", str(name)).strip()
+
+
 @contextmanager
-def _reading(path: Path, what: str) -> Iterator[None]:
-    """Report whatever goes wrong as a FileError. The library raises many types of exception for a damaged file."""
+def reading(path: Path, what: str) -> Iterator[None]:
+    """Report whatever goes wrong as a FileError. A damaged file gives many types of exception."""
     try:
         yield
     except FileError:
