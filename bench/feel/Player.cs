@@ -12,7 +12,7 @@ using Castline;
 
 var plan = JsonNode.Parse(Console.In.ReadToEnd());
 var players = plan["seats"].AsArray().Select(seat => (
-    Room: Room.Join((string)seat["url"]),
+    Room: Room.Join((string)seat["url"], new JoinOptions { Predict = (bool)seat["predict"] }),
     Keys: seat["keys"].AsArray(),
     Frames: new List<object[]>(),
     Pressed: new List<double>())).ToList();

@@ -1,4 +1,4 @@
-"""Plays the TypeScript client against a real host over a slow link, with both on fake clocks that move in step."""
+"""Plays a client against a real host over a slow link, with both on fake clocks that move in step."""
 
 import json
 import subprocess
@@ -9,6 +9,7 @@ from tests.support.games import ROOT
 from tests.support.hosting import FakeServer
 
 ONE_WAY = 100  # The link's delay in milliseconds. It must be no less than a tick.
+PLAYER = ["node", "--no-warnings", "test/play-in-step.ts"]  # The client's side, which a test may replace.
 
 
 class Lockstep:
@@ -89,7 +90,7 @@ class Lockstep:
 
 @contextmanager
 def lockstep(game, **options):
-    command = ["node", "--no-warnings", "test/play-in-step.ts", json.dumps({"encoding": "json", **options})]
+    command = [*PLAYER, json.dumps({"encoding": "json", **options})]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8"}
     with subprocess.Popen(command, cwd=ROOT / "clients" / "typescript", **pipes) as process:
         try:

@@ -13,6 +13,7 @@ import pytest
 
 from castline.client import join
 from castline.protocol.packing import PHASES
+from tests.client.csharp import DOTNET_MARKS, PACKAGE, build, dotnet
 from tests.host.net.test_proxy import NGINX, proxying
 from tests.protocol.predicting import random_case
 from tests.support.clustering import spare_port
@@ -28,7 +29,6 @@ from tests.support.kit_matches import (
 )
 from tests.support.serving import PATIENCE, castline, next_event
 
-PACKAGE = ROOT / "clients" / "csharp"
 PROJECT = """<Project Sdk="Microsoft.NET.Sdk">
   <PropertyGroup>
     <OutputType>Exe</OutputType><TargetFramework>net8.0</TargetFramework><UseAppHost>false</UseAppHost>
@@ -37,26 +37,10 @@ PROJECT = """<Project Sdk="Microsoft.NET.Sdk">
   <ItemGroup><Reference Include="{library}" /></ItemGroup>
 </Project>"""
 
-pytestmark = [
-    pytest.mark.skipif(not shutil.which("dotnet") and not os.environ.get("CI"), reason="needs the .NET 8 SDK"),
-    pytest.mark.any_build,
-    pytest.mark.xdist_group("dotnet"),
-]
+pytestmark = [*DOTNET_MARKS, pytest.mark.any_build]
 needs_mono = pytest.mark.skipif(
     not (shutil.which("mcs") and NGINX) and not os.environ.get("CI"), reason="needs mono-devel and nginx"
 )
-
-
-def dotnet(*arguments):
-    quiet = dict.fromkeys(
-        ("DOTNET_CLI_TELEMETRY_OPTOUT", "DOTNET_NOLOGO", "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT"), "1"
-    )
-    command = ["dotnet", *map(str, arguments)]
-    return subprocess.run(command, env=os.environ | quiet, capture_output=True, text=True, timeout=120, check=False)
-
-
-def build(project, folder):
-    return dotnet("build", project, "--output", folder, "--disable-build-servers")
 
 
 def without_blanks(value):
@@ -64,14 +48,6 @@ def without_blanks(value):
     if isinstance(value, dict):
         return {key: without_blanks(item) for key, item in value.items() if item not in (None, [], {})}
     return list(map(without_blanks, value)) if isinstance(value, list) else value
-
-
-@pytest.fixture(scope="module")
-def built(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("csharp")
-    done = build(PACKAGE / "Tests~", folder)
-    assert done.returncode == 0, done.stdout
-    return folder
 
 
 @pytest.fixture(scope="module")

@@ -1,4 +1,4 @@
-"""What the TypeScript client shows and announces of its own skills, over a round trip of 200 ms."""
+"""What the TypeScript and C# clients show and announce of their own skills, over a round trip of 200 ms."""
 
 import os
 from itertools import pairwise
@@ -7,6 +7,7 @@ from math import hypot
 import pytest
 
 from castline.game.read.document import read_document
+from tests.client.csharp import DOTNET_MARKS
 from tests.client.lockstep import ONE_WAY, lockstep
 from tests.client.test_typescript import TOOLS
 from tests.support.games import KITS, game_of, hero_game, merged
@@ -20,6 +21,13 @@ pytestmark = [
 
 RUN_EVENTS = ("run_predicted", "run_confirmed", "run_retimed", "run_rejected")
 STUN = {"do": "apply", "effects": [{"status": "staggered"}]}
+
+
+@pytest.fixture(autouse=True, params=["typescript", pytest.param("csharp", marks=DOTNET_MARKS)])
+def client(request, monkeypatch):
+    if request.param == "csharp":
+        player = ["dotnet", request.getfixturevalue("built") / "Castline.Tests.dll", "--in-step"]
+        monkeypatch.setattr("tests.client.lockstep.PLAYER", player)
 
 
 def alone_in(kit, **changes):

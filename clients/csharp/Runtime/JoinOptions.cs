@@ -61,6 +61,12 @@ namespace Castline
         public double? Interpolation { get; set; }
 
         /// <summary>
+        /// Whether the client shows the player's walk and skills ahead of the server. With false, the server does not
+        /// send the rules for that. The default is true.
+        /// </summary>
+        public bool Predict { get; set; } = true;
+
+        /// <summary>
         /// Opens the sockets. The default is <see cref="WebSocketTransport"/>, which does not work on WebGL.
         /// </summary>
         public ITransport? Transport { get; set; }

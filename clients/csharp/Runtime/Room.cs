@@ -28,14 +28,17 @@ namespace Castline
         private readonly Handlers _handlers = new Handlers();
         private readonly DelayedEvents _delayed;
         private readonly double? _interpolation;
+        private readonly Func<double> _seconds;
         private Mirror? _mirror;
+        private OwnActor? _own;
+        private bool _predicts;
         private LocalPlayer? _player;
         private bool _isPolling;
 
         private Room(string url, JoinOptions options)
         {
-            var seconds = options.Seconds ?? (() => (double)Stopwatch.GetTimestamp() / Stopwatch.Frequency);
-            _interpolation = options.Interpolation;
+            var seconds = _seconds = options.Seconds ?? (() => (double)Stopwatch.GetTimestamp() / Stopwatch.Frequency);
+            (_interpolation, _predicts) = (options.Interpolation, options.Predict);
             _clock = new Clock(seconds);
             _connection = new Connection(url, options, seconds, Receive, () => _handlers.Call(new DroppedEvent(Mirror.Tick, Actor)));
             _pings = new Pings(_connection, _handlers, seconds);
@@ -124,8 +127,32 @@ namespace Castline
         /// <summary>How the match ended, or null while it is still being played.</summary>
         public MatchResult? Result => Mirror.Result;
 
-        /// <summary>The projectiles and areas that this player can see, at their current positions.</summary>
-        public IReadOnlyList<WorldObject> Objects => Mirror.Objects(Now);
+        /// <summary>
+        /// The projectiles and areas that this player can see, at their current positions. They include the player's own
+        /// projectiles that the server has not reported yet, which are marked <see cref="WorldObject.Predicted"/>.
+        /// </summary>
+        public IReadOnlyList<WorldObject> Objects => OwnActor.Objects();
+
+        /// <summary>
+        /// Whether the player's actor is shown ahead of the server. Set it to false to see the game as it would feel with
+        /// no prediction. A room that was joined without <see cref="JoinOptions.Predict"/> has no rules, and so can
+        /// predict little more than a walk.
+        /// </summary>
+        public bool Predicts
+        {
+            get => _predicts;
+            set
+            {
+                _predicts = value;
+                if (_player != null) _player.Predicts = value;
+            }
+        }
+
+        /// <summary>
+        /// The moment, in ticks, at which the player's own actor is shown. It is a round trip after <see cref="Now"/>
+        /// while skills are predicted, and otherwise equal to it.
+        /// </summary>
+        public double PredictedNow => _player?.Outlook() is null ? Now : _clock.Arrival(Now);
 
         /// <summary>
         /// The closed doors, and the walls in sight that effects have put up. The fixed walls are in <see cref="Game"/>.
@@ -134,7 +161,7 @@ namespace Castline
 
         /// <summary>
         /// The skills that the client expects to start, because the player has just used them and the server has not
-        /// answered yet. <see cref="Clips"/> already plays their animations.
+        /// answered yet. <see cref="PredictedState"/> knows more, such as the later steps of a combo.
         /// </summary>
         public IReadOnlyList<Windup> Windups => LocalPlayer.Windups;
 
@@ -146,6 +173,7 @@ namespace Castline
 
         internal Mirror Mirror => _mirror ?? throw NotJoined();
         private LocalPlayer LocalPlayer => _player ?? throw NotJoined();
+        private OwnActor OwnActor => _own ?? throw NotJoined();
 
         /// <summary>The tick at which other actors are drawn, which is the interpolation delay before now.</summary>
         private double SeenTick => Now - (_interpolation * TickRate ?? 1 + Math.Ceiling((double)TickRate / (Game.SendRate ?? TickRate)));
@@ -191,6 +219,8 @@ namespace Castline
                 _connection.Poll();
                 _player?.Poll();
                 _pings.Poll();
+                _own?.Review();
+                Announce();
                 if (HasJoined) _delayed.Release(_connection.IsOver ? double.PositiveInfinity : SeenTick);
                 // Held actions are repeated one tick behind the clock. Otherwise a release that arrived slightly late
                 // would follow a repeat which said that the action was still held on that tick.
@@ -238,6 +268,20 @@ namespace Castline
             : Find(actor).State(tick ?? Tick);
 
         /// <summary>
+        /// Returns the state of this player's actor with its skills, its channels and the stats that its skills cost as
+        /// they are predicted at <see cref="PredictedNow"/>. Everything else is as in <see cref="State"/>.
+        /// </summary>
+        /// <exception cref="CastlineException">This player has no actor.</exception>
+        public ActorState PredictedState()
+        {
+            var state = State();
+            if (!(LocalPlayer.Outlook() is { } outlook)) return state;
+            var predicted = outlook.Actor.State(outlook.Horizon);
+            (state.Skills, state.Channels, state.Stats) = (predicted.Skills, predicted.Channels, predicted.Stats);
+            return state;
+        }
+
+        /// <summary>
         /// Returns where to draw an actor on this frame, or null if it has no body. This player's actor is predicted,
         /// and the others are interpolated slightly in the past.
         /// </summary>
@@ -250,9 +294,8 @@ namespace Castline
         }
 
         /// <summary>
-        /// Returns what each animation layer is playing on this frame. For this player's actor, that includes the
-        /// animations of <see cref="Windups"/>. Another actor's clips are those of the same past moment as its
-        /// <see cref="Pose"/>.
+        /// Returns what each animation layer is playing on this frame. For this player's actor, that is predicted.
+        /// Another actor's clips are those of the same past moment as its <see cref="Pose"/>.
         /// </summary>
         /// <param name="actor">The actor's id. The default is this player's actor.</param>
         /// <param name="controller">The name of one of the actor's controllers. The default is its first.</param>
@@ -272,15 +315,20 @@ namespace Castline
                     ? into
                     : throw new CastlineException("unknown_controller", $"{found.Id} has no controller {controller}; see its state's Controllers");
             }
-            var guessed = found == Mirror.Own ? LocalPlayer.Windups : Array.Empty<Windup>();
+            var outlook = found == Mirror.Own ? LocalPlayer.Outlook() : null;
+            var guessed = found == Mirror.Own && !LocalPlayer.Forecast.HasHeard ? LocalPlayer.Windups : Array.Empty<Windup>();
             var layers = playing.Layers;
-            for (var i = 0; i < layers.Count; i++) into.Add(WindupGuesses.Shown(found, playing, layers[i], guessed, now, TickRate));
+            for (var i = 0; i < layers.Count; i++)
+            {
+                var clip = WindupGuesses.Shown(found, playing, layers[i], guessed, now, TickRate);
+                into.Add(outlook is null ? clip : OwnActor.Shown(playing, clip, outlook));
+            }
             return into;
         }
 
         /// <summary>
-        /// Returns how much of a skill's cooldown has passed for this player's actor, from 0 (just started) to 1
-        /// (ready).
+        /// Returns how much of a skill's cooldown is predicted to have passed for this player's actor, from 0 (just
+        /// started) to 1 (ready).
         /// </summary>
         /// <exception cref="CastlineException">The game has no such skill, or this player has no actor.</exception>
         public double Cooldown(string skill)
@@ -289,9 +337,9 @@ namespace Castline
             {
                 throw new CastlineException("unknown_skill", $"the game has no skill {skill}; `castline types` writes its names");
             }
-            var now = Now;
-            if (!(Find(null).CooldownOf(skill) is { } cooldown) || now >= cooldown.Ends) return 1;
-            return (now - cooldown.Started) / (cooldown.Ends - cooldown.Started);
+            var now = PredictedNow;
+            if (!((LocalPlayer.Outlook()?.Actor ?? Find(null)).CooldownOf(skill) is { } cooldown) || now >= cooldown.Ends) return 1;
+            return Math.Max(0, now - cooldown.Started) / (cooldown.Ends - cooldown.Started);
         }
 
         /// <summary>
@@ -299,7 +347,9 @@ namespace Castline
         /// or after waiting in a queue. Use it to grey out a button and to tell the player what is missing.
         /// </summary>
         /// <exception cref="CastlineException">This player has no actor.</exception>
-        public Refusal? Refusal(string skill) => Refusals.Of(Game, Find(null), skill, Tick + 1);
+        public Refusal? Refusal(string skill) => LocalPlayer.Outlook() is { } outlook
+            ? Refusals.Of(Game, outlook.Actor, skill, outlook.Horizon + 1)
+            : Refusals.Of(Game, Find(null), skill, Tick + 1);
 
         /// <summary>
         /// Presses, moves or releases one of the game's inputs. The input keeps its value until it is set again. No seq
@@ -309,8 +359,11 @@ namespace Castline
         /// <param name="value">From -1 to 1. A value of 0 releases the input.</param>
         /// <exception cref="ArgumentNullException">The input is null.</exception>
         /// <exception cref="ArgumentOutOfRangeException">The value is not from -1 to 1.</exception>
-        public void Input(string input, double value = 1) =>
+        public void Input(string input, double value = 1)
+        {
             LocalPlayer.Input(input ?? throw new ArgumentNullException(nameof(input)), CheckedAxis(value, nameof(value)));
+            OwnActor.Review();
+        }
 
         /// <summary>
         /// Presses or releases one of the game's inputs. The input stays pressed until it is released.
@@ -350,7 +403,7 @@ namespace Castline
 
         /// <summary>Selects the actor with this id as the player's target. Null clears the target.</summary>
         /// <returns>The command's seq.</returns>
-        public long Target(string? target) => Command(new Message("target") { ["target"] = target });
+        public long Target(string? target) => LocalPlayer.Send(new Message("target") { ["target"] = target });
 
         /// <summary>
         /// Uses a skill directly, without an input, on the player's current target or at a point. The game must list
@@ -372,7 +425,7 @@ namespace Castline
         /// Releases a skill that is being held, such as a guard. A skill that has no held phase plays on to its end.
         /// </summary>
         /// <returns>The command's seq.</returns>
-        public long Stop(string skill) => LocalPlayer.SendInOrder(new Message("stop") { ["skill"] = skill });
+        public long Stop(string skill) => SendSkillCommand(new Message("stop") { ["skill"] = skill });
 
         /// <summary>Sends one of the custom messages that the game's server code declares.</summary>
         /// <param name="name">The message's name.</param>
@@ -448,9 +501,23 @@ namespace Castline
         {
             command["skill"] = skill ?? throw new ArgumentNullException(nameof(skill));
             if (at != null) command["at"] = at;
-            var seq = LocalPlayer.SendInOrder(command);
+            var seq = SendSkillCommand(command);
             LocalPlayer.GuessWindup(skill, seq);
             return seq;
+        }
+
+        /// <summary>Sends a use or a stop. A projectile that it launches is in <see cref="Objects"/> before the next poll.</summary>
+        private long SendSkillCommand(Message command)
+        {
+            var seq = LocalPlayer.Send(command);
+            OwnActor.Review();
+            return seq;
+        }
+
+        /// <summary>Tells game code the news of the player's own actor. A handler's commands add to the end of it.</summary>
+        private void Announce()
+        {
+            while (_own != null && _own.News.TryDequeue(out var news)) _handlers.Call(news);
         }
 
         private MirroredActor Find(string? actor) => Mirror.Find(actor ?? Actor) ?? throw new CastlineException(
@@ -468,6 +535,9 @@ namespace Castline
                     break;
                 case "tick":
                     TakeTick(message, at);
+                    break;
+                case "prediction":
+                    LocalPlayer.Forecast.Take(message);
                     break;
                 case "pong":
                     _pings.TakePong(message, at, _clock);
@@ -498,12 +568,14 @@ namespace Castline
             _pings.Send();
             if (_player is null)
             {
-                _player = new LocalPlayer(_connection, _clock, mirror, () => SeenTick);
+                _player = new LocalPlayer(_connection, _clock, mirror, () => SeenTick) { Predicts = _predicts };
+                _own = new OwnActor(_player, _clock, mirror, _seconds);
                 _handlers.Call(new JoinedEvent(mirror.Tick, Actor));
             }
             else
             {
                 _player.Restart(mirror, isNewMatch);
+                OwnActor.Restart(mirror);
                 _handlers.Call(new ResumedEvent(mirror.Tick, Actor));
             }
         }
@@ -514,11 +586,14 @@ namespace Castline
             if (_clock.RecordTick(tick, at)) _pings.Send();
             _handlers.RepeatHeld(Mirror, tick - 1);
             var events = LocalPlayer.ApplyTick(message);
+            // The prediction takes the events in first, so that no handler sees a projectile twice.
+            OwnActor.Review(events);
             foreach (var happened in events)
             {
                 if (_interpolation > 0) _delayed.Add(happened, Actor);
                 else _handlers.Call(happened);
             }
+            Announce();
             _handlers.RepeatHeld(Mirror, tick, events);
         }
     }

@@ -58,6 +58,7 @@ namespace Castline.Tests
                 case WorldObject worldObject:
                     foreach (var (key, number) in Properties(worldObject.Motion)) plain[key] = number;
                     plain.Remove("motion");
+                    if (!worldObject.Predicted) plain.Remove("predicted");
                     break;
                 case StandingWall { Filled: false }:
                     plain.Remove("filled");

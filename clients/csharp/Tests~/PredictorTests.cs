@@ -93,7 +93,13 @@ namespace Castline.Tests
             public StillWorld(Data match, Rules rules) =>
                 (_walls, _others, _rules) = (match["walls"].Items.Select(wall => new Wall(wall)).ToList(), match["others"], rules);
 
-            public Point Slide(Point from, Point velocity, long tick) => Walking.Step(_walls, from.X, from.Y, velocity, _rules.Body!.Radius, _rules.TickRate);
+            public Point Slide(Point from, Point velocity, long tick, Shove? shove, out bool endsShove)
+            {
+                endsShove = false;
+                return Walking.Step(_walls, from.X, from.Y, velocity, _rules.Body!.Radius, _rules.TickRate);
+            }
+
+            public Point Land(Point from, Point move, long tick) => Surroundings.BlinkLanding(_walls, _walls.TakeLast(4), from, move, _rules.Body!.Radius);
 
             public (Point At, double Radius)? Body(string actor) =>
                 _others[actor] is { IsNull: false } body ? (new Point(body["x"].Number, body["y"].Number), body["radius"].Number) : null;

@@ -8,7 +8,8 @@ namespace Castline.Tests
     /// The test runner. With no arguments, it runs every public static method of the classes whose names end in Tests.
     /// Given a room's address, it plays there with <see cref="KitPlayer"/>, and given a name too, it runs
     /// <see cref="SeatKeeper"/>. With <c>--versions</c> first, it runs <see cref="VersionStater"/>, and with
-    /// <c>--rematch</c> first, <see cref="RematchPlayer"/>. <c>--only</c> names one class of tests to run.
+    /// <c>--rematch</c> first, <see cref="RematchPlayer"/>. <c>--only</c> names one class of tests to run, and
+    /// <c>--in-step</c> runs <see cref="InStepPlayer"/>.
     /// </summary>
     internal static class Program
     {
@@ -16,6 +17,7 @@ namespace Castline.Tests
         {
             if (arguments.FirstOrDefault() == "--versions") return VersionStater.Try(arguments[1], arguments[2..]);
             if (arguments.FirstOrDefault() == "--rematch") return RematchPlayer.Play(arguments[1]);
+            if (arguments.FirstOrDefault() == "--in-step") return InStepPlayer.Play(Plain.Parse(arguments[1]));
             if (arguments.FirstOrDefault() == "--only") return RunTests(arguments[1]);
             if (arguments.Length > 1) return SeatKeeper.Keep(arguments[0], arguments[1], arguments.ElementAtOrDefault(2));
             return arguments.Length > 0 ? KitPlayer.Play(arguments[0]) : RunTests("Tests");

@@ -1,3 +1,4 @@
+using System;
 using System.Collections.Generic;
 using System.Linq;
 
@@ -12,12 +13,12 @@ namespace Castline
 
         // The state as it was sent. Events change it in place, except for the tables, which have their own fields.
         private readonly ActorState _state;
-        private readonly Dictionary<string, double> _stats;
         private readonly Dictionary<string, double> _maxima;
-        private readonly Dictionary<string, Holder?> _channels;
-        private readonly Dictionary<string, SkillState> _skills;
         private readonly Dictionary<string, MirroredController> _controllers;
         private readonly ClipTrail _clipTrail;
+        private Dictionary<string, double> _stats;
+        private Dictionary<string, Holder?> _channels;
+        private Dictionary<string, SkillState> _skills;
 
         /// <summary>If this replaces an earlier copy of the actor, pass that copy, so that nothing jumps.</summary>
         public MirroredActor(GameInfo game, Data state, bool isOwn, long tick, MirroredActor? earlier)
@@ -85,6 +86,15 @@ namespace Castline
             state.Skills = SkillOrder.ToDictionary(name => name, name => Skill(name, tick)!);
             state.Controllers = _controllers.ToDictionary(named => named.Key, named => named.Value.State(tick));
             return state;
+        }
+
+        /// <summary>Returns a view of this actor that has skills, stats and channels of its own, which an action changes.</summary>
+        public MirroredActor With(Action<Dictionary<string, SkillState>, Dictionary<string, double>, Dictionary<string, Holder?>> change)
+        {
+            var view = (MirroredActor)MemberwiseClone();
+            (view._skills, view._stats, view._channels) = (new(_skills), new(_stats), new(_channels));
+            change(view._skills, view._stats, view._channels);
+            return view;
         }
 
         /// <summary>Clears every reference to actors that have despawned. The server sends no events for that.</summary>

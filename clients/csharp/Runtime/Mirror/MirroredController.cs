@@ -62,11 +62,14 @@ namespace Castline
             ? held.Clip.After(layer, Math.Max(0, TimeAt(tick) - held.At))
             : new ActiveClip(default).After(layer, 0);
 
-        public ActiveClip? Playing(string layer, double tick)
+        public ActiveClip? Playing(string layer, double tick) => Layer(layer) is { } info ? Playing(info, tick) : (ActiveClip?)null;
+
+        public LayerInfo? Layer(string name)
         {
-            foreach (var info in Layers)
+            var layers = Layers;
+            for (var i = 0; i < layers.Count; i++)
             {
-                if (info.Name == layer) return Playing(info, tick);
+                if (layers[i].Name == name) return layers[i];
             }
             return null;
         }

@@ -16,6 +16,9 @@ namespace Castline
         // A body that the player pushes moves at most this multiple of the speed that their masses allow.
         private const double FastestPushed = 1.1;
 
+        // A dash carries on past a body that it meets at less than this cosine.
+        private const double Glancing = 0.25;
+
         // Each body is a pillar, with the share of a push that it takes. The share is 0 if it cannot be pushed.
         private readonly List<(Wall Pillar, double Share)> _bodies = new List<(Wall, double)>();
 
@@ -77,6 +80,19 @@ namespace Castline
             }
             // A wall or a third body may have kept a pushed body from giving way.
             return hasPushed ? Walking.Step(Obstacles(walls, 1, null), x, y, velocity, _radius, _rate) : velocity;
+        }
+
+        /// <summary>Returns the share of a dash's move that the player's body makes before it runs into a body.</summary>
+        public double ShareOfDash(Point from, double dx, double dy)
+        {
+            var share = 1.0;
+            foreach (var (pillar, _) in _bodies)
+            {
+                var (x, y, when) = (pillar.A.X - from.X, pillar.A.Y - from.Y, pillar.Contact(from.X, from.Y, dx, dy, _radius));
+                var glance = Glancing * (_radius + pillar.Radius) * Walking.Length(dx, dy);
+                if (when < share && (x - dx * when) * dx + (y - dy * when) * dy > glance) share = when;
+            }
+            return share;
         }
 
         private static SolidInfo? SolidOf(MirroredActor actor)

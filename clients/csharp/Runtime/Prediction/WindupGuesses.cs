@@ -50,7 +50,7 @@ namespace Castline
                 if (actor.Controller(animation["controller"].Text) != controller) continue;
                 var speed = animation["speed_stat"].Text is { } stat ? actor.Stat(stat) : animation["speed"].NumberOrNull ?? 1;
                 playing = controller.Playing(layer, windup.Began)
-                    .FadingTo(clip, info, animation["fade"].Number, Math.Clamp(speed, 0.01, 100))
+                    .FadingTo(clip, info.Speed < 0 ? info.Length : 0, animation["fade"].Number, Math.Clamp(speed, 0.01, 100))
                     .After(layer, Math.Max(0, now - windup.Began) / tickRate);
             }
             return playing;

@@ -9,7 +9,10 @@ namespace Castline.Predicting
     internal interface IWorld
     {
         /// <summary>Returns the velocity that the body really has on a tick, once walls and bodies have stopped it.</summary>
-        Point Slide(Point from, Point velocity, long tick);
+        Point Slide(Point from, Point velocity, long tick, Shove? shove, out bool endsShove);
+
+        /// <summary>Returns where a blink by this move lands.</summary>
+        Point Land(Point from, Point move, long tick);
 
         /// <summary>Returns where another actor's body is, if that is known.</summary>
         (Point At, double Radius)? Body(string actor);

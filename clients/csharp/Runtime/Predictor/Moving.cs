@@ -6,6 +6,11 @@ namespace Castline.Predicting
     /// <summary>Walks, turns, aims and dashes the predicted body, and launches its projectiles.</summary>
     internal static class Moving
     {
+        private const int WidestFan = 360;
+
+        // The degrees between neighbours in a fan that has no spread.
+        private const int UsualFanStep = 10;
+
         /// <summary>Returns the distance from the actor's centre to the edge of another body, if that body is known.</summary>
         public static double? GapTo(this Actor actor, string? other) =>
             other != null && actor.World.Body(other) is { } body ? Math.Max(0, actor.DistanceTo(body.At) - body.Radius) : (double?)null;
@@ -17,10 +22,13 @@ namespace Castline.Predicting
             if (!(actor.Rules.Body is { } rule)) return;
             var speed = rule.Stopped.Holds(actor) ? 0 : Clamp(rule.Speed.Of(actor), 0, Farthest);
             var pace = actor.Holder(rule.MovesWith)?.State.Pace ?? 1;
-            var wanted = actor.State.Shove is { } shove && actor.Tick <= shove.Ends ? shove.Velocity : Walking.Walk(actor.Stick(), speed * pace);
-            var (body, rate) = (actor.Body, actor.Rules.TickRate);
-            var velocity = actor.World.Slide(new Point(body.X, body.Y), wanted, actor.Tick);
-            actor.Body = new BodyMotion(body.X + velocity.X / rate, body.Y + velocity.Y / rate, velocity.X, velocity.Y, body.Facing);
+            var shove = actor.Tick <= actor.State.Shove?.Ends ? actor.State.Shove : null;
+            var wanted = shove?.Velocity ?? Walking.Walk(actor.Stick(), speed * pace);
+            var (at, velocity, rate, endsShove) = (new Point(actor.Body.X, actor.Body.Y), default(Point), actor.Rules.TickRate, false);
+            if (shove?.IsBlink == true) at = actor.World.Land(at, new Point(wanted.X / rate, wanted.Y / rate), actor.Tick);
+            else velocity = actor.World.Slide(at, wanted, actor.Tick, shove, out endsShove);
+            if (endsShove) actor.State.Shove = null;
+            actor.Body = new BodyMotion(at.X + velocity.X / rate, at.Y + velocity.Y / rate, velocity.X, velocity.Y, actor.Body.Facing);
             actor.Turn(actor.WantedFacing());
         }
 
@@ -37,42 +45,60 @@ namespace Castline.Predicting
             actor.Turn(facing);
         }
 
-        /// <summary>Starts a dash of a skill, which stops at the run's goal. With no skill it is a push, which does not.</summary>
-        public static void Shove(this Actor actor, StateRule state, Run run, string? skill, double distance, double seconds)
+        /// <summary>Starts a shove. A dash or a blink belongs to its skill and stops at the run's goal, unlike a push.</summary>
+        public static void Shove(this Actor actor, SkillRule skill, Run run, EffectRule effect, Locals locals)
         {
-            distance = Clamp(distance, -Farthest, Farthest);
-            if (skill != null && run.Point is { } goal) distance = Math.Min(distance, actor.DistanceTo(goal));
-            else if (skill != null && state.Aim == "target" && actor.GapTo(run.Target) is double gap)
+            var (state, isPush) = (skill.States[run.Step], effect.Verb == "push");
+            var distance = Clamp(effect.Distance.Of(actor, locals), -Farthest, Farthest);
+            if (!isPush && run.Point is { } goal) distance = Math.Min(distance, actor.DistanceTo(goal));
+            else if (!isPush && state.Aim == "target" && actor.GapTo(run.Target) is double gap)
             {
                 distance = Math.Min(distance, Math.Max(0, gap - (actor.Rules.Body?.Radius ?? 0)));
             }
-            var length = Math.Max(1, actor.Ticks(seconds));
-            // A shove that begins after this tick's move makes its first move on the next tick.
-            actor.State.Shove = (Velocity(actor.AimOf(state, run), distance * actor.Rules.TickRate / length), actor.LastMoved + length, skill);
+            var length = Math.Max(1, actor.Ticks(effect.For?.Of(actor, locals) ?? 0));
+            actor.State.Shove = new Shove
+            {
+                Velocity = Velocity(actor.AimOf(state, run), distance * actor.Rules.TickRate / length),
+                // A shove that begins after this tick's move makes its first move on the next tick.
+                Ends = actor.LastMoved + length,
+                Skill = isPush ? null : skill.Id,
+                ThroughBodies = effect.ThroughBodies,
+                IsBlink = effect.Verb == "blink",
+            };
         }
 
-        public static void Launch(this Actor actor, StateRule state, Run run, EffectRule effect, double turn, double speed, double range)
+        /// <summary>Evaluates a launch effect, and returns the action that launches its projectiles at the next settle.</summary>
+        public static Action PrepareLaunch(this Actor actor, StateRule state, Run run, EffectRule effect, Locals locals)
         {
-            (speed, range) = (Clamp(speed, 0, Farthest), Clamp(range, 0, Farthest));
-            if (speed == 0 || range == 0) return;
-            var facing = AsFacing(actor.AimOf(state, run) + Clamp(turn, -Farthest, Farthest));
-            var velocity = Velocity(facing, speed);
-            actor.Emit(new PredictedLaunch
+            double Value(Tree tree, double low, double high) => Clamp(tree.Of(actor, locals), low, high);
+            var (speed, range) = (Value(effect.Speed, 0, Farthest), Value(effect.Range, 0, Farthest));
+            var (turn, count) = (Value(effect.Turn, -Farthest, Farthest), Math.Floor(Tidy(Value(effect.Count, 0, WidestFan))));
+            var width = effect.Spread is null ? UsualFanStep * (count - 1) : Value(effect.Spread, 0, 360);
+            return () =>
             {
-                Name = effect.Name,
-                Motion = new BodyMotion(actor.Body.X, actor.Body.Y, velocity.X, velocity.Y, facing),
-                Ends = actor.Tick + actor.Ticks(range / speed),
-                ThroughWalls = effect.ThroughWalls,
-            });
+                for (var index = 0; index < count && speed != 0 && range != 0; index++)
+                {
+                    var fanned = count < 2 ? 0 : width >= 360 ? index * 360 / count : index * width / (count - 1) - width / 2;
+                    var facing = AsFacing(actor.AimOf(state, run) + turn + fanned);
+                    var velocity = Velocity(facing, speed);
+                    actor.Emit(new PredictedLaunch
+                    {
+                        Name = effect.Name,
+                        Motion = new BodyMotion(actor.Body.X, actor.Body.Y, velocity.X, velocity.Y, facing),
+                        Ends = actor.Tick + actor.Ticks(range / speed),
+                        ThroughWalls = effect.ThroughWalls,
+                    });
+                }
+            };
         }
+
+        public static double DistanceTo(this Actor actor, Point point) => Walking.Length(point.X - actor.Body.X, point.Y - actor.Body.Y);
 
         private static Point Velocity(double degrees, double speed)
         {
             var unit = Direction(degrees);
             return new Point(Walking.Truncate(unit.X * speed), Walking.Truncate(unit.Y * speed));
         }
-
-        private static double DistanceTo(this Actor actor, Point point) => Walking.Length(point.X - actor.Body.X, point.Y - actor.Body.Y);
 
         private static double HeadingTo(this Actor actor, Point point, double otherwise) =>
             Heading(point.X - actor.Body.X, point.Y - actor.Body.Y, otherwise);

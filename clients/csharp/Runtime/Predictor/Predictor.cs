@@ -45,6 +45,7 @@ namespace Castline.Predicting
                 if (Actor.RunOf(skill) is { } run) Skills.Runs.Advance(skill, run);
             }
             Skills.Serve();
+            Actor.Steer();
             RunActions();
             orders?.Invoke();
             Skills.Serve();
@@ -69,6 +70,9 @@ namespace Castline.Predicting
                 case "aim":
                     _state.AimAt = at;
                     _state.AimAngle = command.GetValueOrDefault("angle") is double angle ? Numbers.AsFacing(angle) : (double?)null;
+                    break;
+                case "go_to":
+                    Actor.GoTo(at);
                     break;
                 case "target":
                     _state.Target = (string?)command["target"];

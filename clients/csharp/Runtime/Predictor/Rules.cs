@@ -42,7 +42,7 @@ namespace Castline.Predicting
             return null;
         }
 
-        public static Point? PointOf(Data point) => point.IsNull ? (Point?)null : new Point(point[0].Number, point[1].Number);
+        public static Point? PointOf(Data point) => point.IsNull ? (Point?)null : Point.Read(point);
 
         public static Phase? PhaseOf(Data name) => name.Text switch
         {
@@ -67,7 +67,7 @@ namespace Castline.Predicting
         {
             (Speed, Stopped, Radius) = (new Tree(body["speed"]), new Tree(body["stopped"]), body["radius"].Number);
             (MovesWith, TurnsWith, LocksOn) = (body["moves_with"].Text, body["turns_with"].Text, body["locks_on"].IsTrue);
-            (Low, High) = (Rules.PointOf(body["bounds"][0]) ?? default, Rules.PointOf(body["bounds"][1]) ?? default);
+            (Low, High) = (Point.Read(body["bounds"][0]), Point.Read(body["bounds"][1]));
         }
     }
 
@@ -138,13 +138,13 @@ namespace Castline.Predicting
     {
         public readonly string Verb, Stat, Name;
         public readonly string? Status;
-        public readonly Tree If, Amount, Stacks, Strength, Distance, Turn, Speed, Range;
-        public readonly Tree? For;
+        public readonly Tree If, Amount, Stacks, Strength, Distance, Count, Turn, Speed, Range;
+        public readonly Tree? For, Spread;
         public readonly string[]? Labels;
         public readonly string[] Tags;
         public readonly (string Stat, bool Multiplies, Tree Amount)[] Modifiers;
         public readonly double MaxStacks;
-        public readonly bool KeepsBest, ThroughWalls;
+        public readonly bool KeepsBest, ThroughWalls, ThroughBodies;
 
         public EffectRule(Data effect)
         {
@@ -152,6 +152,7 @@ namespace Castline.Predicting
             (Verb, Stat, Name, Status) = (effect["do"].Name, effect["stat"].Name, effect["name"].Name, effect["status"].Text);
             (If, Amount, Stacks, Strength) = (Read("if"), Read("amount"), Read("stacks"), Read("strength"));
             (Distance, Turn, Speed, Range) = (Read("distance"), Read("turn"), Read("speed"), Read("range"));
+            (Count, Spread, ThroughBodies) = (Read("count"), Tree.OrNull(effect["spread"]), effect["through_bodies"].IsTrue);
             (For, Labels, Tags) = (Tree.OrNull(effect["for"]), effect["labels"].IsNull ? null : effect["labels"].Names, effect["tags"].Names);
             Modifiers = effect["modifiers"].ToArray(modifier => (modifier[0].Name, modifier[1].Text == "multiply", new Tree(modifier[2])));
             (MaxStacks, KeepsBest, ThroughWalls) = (effect["max_stacks"].Number, effect["keeps_best"].IsTrue, effect["through_walls"].IsTrue);
@@ -183,12 +184,14 @@ namespace Castline.Predicting
         public readonly double Length, Speed;
         public readonly bool Loop;
         public readonly Tree Factor;
+        public readonly IReadOnlyDictionary<string, double>? Weights;
         public readonly (string Name, double At, string? Value)[] Events;
 
         public ClipRule(Data clip)
         {
             (Name, Length, Speed) = (clip["name"].Name, clip["length"].Number, clip["speed"].Number);
             (Loop, Factor) = (clip["loop"].IsTrue, new Tree(clip["factor"]));
+            Weights = clip["weights"].IsNull ? null : clip["weights"].ToTable(weight => weight.Number);
             Events = clip["events"].ToArray(mark => (mark["name"].Name, mark["at"].Number, mark["value"].Text));
         }
     }

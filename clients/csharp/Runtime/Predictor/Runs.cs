@@ -180,7 +180,7 @@ namespace Castline.Predicting
             var (actor, state) = (_actor, skill.States[run.Step]);
             if (!state.Effects.TryGetValue(list, out var effects)) return;
             var locals = new Locals { Held = (double)(run.Held ?? actor.Tick - run.Started) / actor.Rules.TickRate };
-            double Value(Tree? tree) => tree?.Of(actor, locals) ?? 0;
+            double Value(Tree tree) => tree.Of(actor, locals);
             foreach (var effect in effects)
             {
                 switch (Value(effect.If) != 0 ? effect.Verb : null)
@@ -200,12 +200,11 @@ namespace Castline.Predicting
                     case "cleanse":
                         actor.Cleanse(effect.Labels);
                         break;
-                    case "dash" or "push":
-                        actor.Shove(state, run, effect.Verb == "dash" ? skill.Id : null, Value(effect.Distance), Value(effect.For));
+                    case "dash" or "push" or "blink":
+                        actor.Shove(skill, run, effect, locals);
                         break;
                     case "launch":
-                        var (turn, speed, range) = (Value(effect.Turn), Value(effect.Speed), Value(effect.Range));
-                        Launches.Enqueue(() => actor.Launch(state, run, effect, turn, speed, range));
+                        Launches.Enqueue(actor.PrepareLaunch(state, run, effect, locals));
                         break;
                 }
             }

@@ -14,7 +14,8 @@ namespace Castline.Predicting
         public string? Target;
         public Point? AimAt;
         public double? AimAngle;
-        public (Point Velocity, long Ends, string? Skill)? Shove;
+        public Shove? Shove;
+        public (Point[] Path, long Due, double Speed)? Walk;
         public Dictionary<string, (double Base, double Low, double High)> Stats = new();
         public Dictionary<string, (long Since, long Done)> Regens = new();
         public Dictionary<string, long> Lapses = new();
@@ -91,9 +92,28 @@ namespace Castline.Predicting
             else if (key == "target") Target = value.Text;
             else if (key == "aim_at") AimAt = Rules.PointOf(value);
             else if (key == "aim_angle") AimAngle = value.NumberOrNull;
-            else if (key == "shove" && value.IsNull) Shove = null;
-            else if (key == "shove") Shove = (new Point(value["vx"].Number, value["vy"].Number), value["ends"].Whole, value["skill"].Text);
+            else if (key == "shove") Shove = value.IsNull ? (Shove?)null : Predicting.Shove.Read(value);
+            else if (key == "walk" && value.IsNull) Walk = null;
+            else if (key == "walk") Walk = (value["path"].ToArray(Point.Read), value["due"].Whole, value["speed"].Number);
         }
+    }
+
+    /// <summary>A dash, a blink or a push, which moves the body in place of its walk. A push has no skill.</summary>
+    internal struct Shove
+    {
+        public Point Velocity;
+        public long Ends;
+        public string? Skill;
+        public bool ThroughBodies, IsBlink;
+
+        public static Shove Read(Data shove) => new Shove
+        {
+            Velocity = new Point(shove["vx"].Number, shove["vy"].Number),
+            Ends = shove["ends"].Whole,
+            Skill = shove["skill"].Text,
+            ThroughBodies = shove["through_bodies"].IsTrue,
+            IsBlink = shove["is_blink"].IsTrue,
+        };
     }
 
     internal sealed class Status

@@ -33,11 +33,11 @@ namespace Castline
             return next;
         }
 
-        /// <summary>Returns the start of a blend from this clip into another, for a predicted wind-up.</summary>
-        internal readonly ActiveClip FadingTo(string clip, ClipInfo info, double fade, double speed) => new ActiveClip
+        /// <summary>Returns the start of a blend from this clip into another, which starts at <c>offset</c> seconds.</summary>
+        internal readonly ActiveClip FadingTo(string? clip, double offset, double fade, double speed) => new ActiveClip
         {
             SentWeight = SentWeight,
-            PlaybackTime = info.Speed < 0 ? info.Length : 0,
+            PlaybackTime = offset,
             PreviousWeights = Weights,
             ActionClip = clip,
             PlaybackSpeed = speed,

@@ -1,6 +1,7 @@
 using System;
 using System.Collections.Concurrent;
 using System.Collections.Generic;
+using System.Linq;
 using System.Threading;
 
 namespace Castline
@@ -57,6 +58,7 @@ namespace Castline
         private readonly Func<double> _seconds;
         private readonly double _resumeFor;
         private readonly bool _snapshots;
+        private readonly bool _predicts;
         private readonly string? _game;
         private readonly string? _version;
         private readonly Action<Data, double> _received;
@@ -64,6 +66,9 @@ namespace Castline
         private readonly Expander _expander = new Expander();
         private readonly Random _random = new Random(Guid.NewGuid().GetHashCode());
         private readonly List<Unacked> _unacked = new List<Unacked>();
+
+        // The commands that wait for Flush. They have not been acknowledged, so a resume sends them instead.
+        private readonly List<byte[]> _heldBack = new List<byte[]>();
 
         // What the next socket joins with: at first a ticket or a guest's details, and later the resume token.
         private byte[] _joinMessage;
@@ -88,7 +93,7 @@ namespace Castline
         public Connection(string url, JoinOptions options, Func<double> seconds, Action<Data, double> received, Action dropped)
         {
             (_url, _seconds, _received, _dropped) = (url, seconds, received, dropped);
-            (_resumeFor, _snapshots) = (options.ResumeFor, options.Snapshots);
+            (_resumeFor, _snapshots, _predicts) = (options.ResumeFor, options.Snapshots, options.Predict);
             (_game, _version, _followed) = (options.Game, options.Version, options.Follow);
             _transport = options.Transport ?? new WebSocketTransport();
             var join = NewJoin();
@@ -121,6 +126,12 @@ namespace Castline
         public long LastSeq { get; private set; }
         public double JoinSentAt { get; private set; }
 
+        /// <summary>While this is true, commands wait until <see cref="Flush"/> is called.</summary>
+        public bool HoldsBack { get; set; }
+
+        /// <summary>The commands that await their ack, oldest first.</summary>
+        public IEnumerable<Message> UnackedCommands => _unacked.Select(unacked => unacked.Command);
+
         /// <summary>The latest value of each input that the player has set.</summary>
         public Dictionary<string, double> Held { get; } = new Dictionary<string, double>();
 
@@ -149,6 +160,7 @@ namespace Castline
         /// <summary>Ends the session. The close code tells the server whether to keep the seat.</summary>
         public void Close(bool keepsSeat)
         {
+            Flush();
             DiscardSocket(keepsSeat ? GivingUpClose : NormalClose);
             End(null);
         }
@@ -164,10 +176,19 @@ namespace Castline
             var input = command.TryGetValue("input", out var name) ? (string?)name : null;
             if (input != null) Held[input] = (double)command["value"]!;
             var lapsesAt = command.IsPress ? _seconds() + LapseSeconds : (double?)null;
-            _unacked.Add(new Unacked { Seq = ++LastSeq, Input = input, Bytes = bytes, LapsesAt = lapsesAt });
+            _unacked.Add(new Unacked { Seq = ++LastSeq, Command = command, Input = input, Bytes = bytes, LapsesAt = lapsesAt });
             if (_unacked.Count > MostUnackedCommands) _unacked.RemoveAt(0);
-            Send(bytes);
+            if (HoldsBack) _heldBack.Add(bytes);
+            else Send(bytes);
             return LastSeq;
+        }
+
+        /// <summary>Sends at once the commands that are being held back.</summary>
+        public void Flush()
+        {
+            foreach (var bytes in _heldBack) Send(bytes);
+            _heldBack.Clear();
+            HoldsBack = false;
         }
 
         /// <summary>Sends a message once. The message is lost if the socket is down.</summary>
@@ -193,6 +214,7 @@ namespace Castline
         private Message NewJoin()
         {
             var join = new Message("join") { ["snapshots"] = _snapshots, ["heartbeat"] = true };
+            if (_predicts) join["prediction"] = Predicting.Rules.Version;
             if (!string.IsNullOrEmpty(_game)) join["game"] = _game;
             if (!string.IsNullOrEmpty(_version)) join["version"] = _version;
             if (!string.IsNullOrEmpty(_followed)) join["follow"] = _followed;
@@ -270,6 +292,8 @@ namespace Castline
         /// </summary>
         private void TakeWelcome(Data welcome)
         {
+            _heldBack.Clear();
+            HoldsBack = false;
             Token = welcome["resume"].Name;
             PrepareToResume();
             (_wasWelcomed, IsUp, _giveUpAt, _backoff, _redirects) = (true, true, null, FirstBackoffSeconds, 0);
@@ -282,7 +306,8 @@ namespace Castline
                 {
                     // A ping takes a stale command's place, so that the ack still reaches its seq.
                     (command.Input, command.LapsesAt) = (null, null);
-                    command.Bytes = Encode(new Message("ping") { ["id"] = 0, ["seq"] = command.Seq });
+                    command.Command = new Message("ping") { ["id"] = 0, ["seq"] = command.Seq };
+                    command.Bytes = Encode(command.Command);
                 }
                 Send(command.Bytes);
             }
@@ -371,6 +396,7 @@ namespace Castline
         private sealed class Unacked
         {
             public long Seq;
+            public Message Command = null!;
             public string? Input;
             public byte[] Bytes = Array.Empty<byte>();
 
