@@ -225,7 +225,9 @@ def test_what_is_shown_is_what_the_server_will_have_except_for_one_round_trip_af
     for frame in compared:
         shown, real = frame["state"], play.states[int(frame["moment"])]
         for state in *shown["skills"].values(), *real["skills"].values():
-            state.pop("message", None)
+            # A C# class has a null member where the server omits a field.
+            for key in [key for key, value in state.items() if value is None or key == "message"]:
+                del state[key]
         assert (shown["skills"], shown["channels"]) == (real["skills"], real["channels"]), frame["moment"]
         if "body" in real and frame["corrected"] == 0:
             following = play.states[int(frame["moment"]) + 1]["body"]
