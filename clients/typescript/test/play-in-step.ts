@@ -1,5 +1,5 @@
 /**
- * Plays through the client on a fake clock, in step with a server that tests/client/lockstep.py runs.
+ * Plays through the client on a fake clock, in step with a server that tests/client/prediction/lockstep.py runs.
  *
  * Each line of input is one stretch of time, with the messages that arrive and the calls that are made in it. Each line
  * of output has what the client sent, heard and showed meanwhile.

@@ -8,7 +8,7 @@ import pytest
 
 from castline.game.read.document import read_document
 from tests.client.csharp import DOTNET_MARKS
-from tests.client.lockstep import ONE_WAY, lockstep
+from tests.client.prediction.lockstep import ONE_WAY, lockstep
 from tests.client.test_typescript import TOOLS
 from tests.support.games import KITS, game_of, hero_game, merged
 from tests.support.generators.games import SEEDS
@@ -27,7 +27,7 @@ STUN = {"do": "apply", "effects": [{"status": "staggered"}]}
 def client(request, monkeypatch):
     if request.param == "csharp":
         player = ["dotnet", request.getfixturevalue("built") / "Castline.Tests.dll", "--in-step"]
-        monkeypatch.setattr("tests.client.lockstep.PLAYER", player)
+        monkeypatch.setattr("tests.client.prediction.lockstep.PLAYER", player)
 
 
 def alone_in(kit, **changes):
