@@ -106,11 +106,18 @@ export class LayerMachine {
     return way?.triggers ?? [];
   }
 
-  /** Enters a clip, and takes the layers that follow this one along. `led` is the leader's laps a second. */
-  #enter(name: string | null, start: number, fade: number, by: number | null, runSpeed = 1, led?: number): void {
+  /** Enters a clip, and takes the layers that follow this one along. */
+  #enter(name: string | null, start: number, fade: number, by: number | null, runSpeed = 1): void {
     const [actor, rule, clip] = [this.#actor, this.#rule, this.#clip(name)];
     let speed = rounded(runSpeed * clamp(actor.evaluate(clip?.factor ?? 1), -FASTEST_CLIP, FASTEST_CLIP), 1e4);
-    if (led !== undefined && clip?.speed) speed = (led * clip.length) / clip.speed;
+    // A layer in the same clip as the layer that it follows keeps to the same fraction of that clip's length.
+    const leader = actor.rules.layers.find(
+      (other) => other.controller === rule.controller && other.name === rule.follows,
+    );
+    const led = leader && actor.state.layers.get(layerKey(leader.controller, leader.name));
+    const ledClip = led?.clip === name ? leader?.clips.find((other) => other.name === name) : undefined;
+    if (led && ledClip?.length && clip?.speed)
+      speed = (((ledClip.speed * led.speed) / ledClip.length) * clip.length) / clip.speed;
     const rate = (clip?.speed ?? 0) * speed;
     const offset = clip && rate < 0 ? clip.length - start : start;
     const interruptible = rule.transitions[by ?? -1]?.interruptible ?? true;
@@ -123,7 +130,7 @@ export class LayerMachine {
       if (other.controller !== rule.controller || other.follows !== rule.name) continue;
       const follower = new LayerMachine(actor, other);
       const scale = clip?.length ? (follower.#clip(name)?.length ?? 0) / clip.length : 1;
-      follower.#enter(name, start * scale, fade, null, 1, clip?.length ? rate / clip.length : undefined);
+      follower.#enter(name, start * scale, fade, null);
     }
   }
 
