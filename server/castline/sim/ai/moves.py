@@ -112,6 +112,9 @@ class Moves:
 
     def _walk_by_target(self, body: Body, rule: Rule) -> bool:
         targets = best_targets(self.actor, rule, None)
+        if body.solid is not None and len(targets) > 1:
+            # Packed bodies are often equally far apart, and the order in which they joined must not pick among them.
+            targets.sort(key=_id)
         other = targets[0].body if targets and targets[0] is not None else None
         if other is None or rule.gap is None:
             return rule.leash is not None and self.has_left_post and self._give_up(body, rule)
@@ -174,3 +177,7 @@ def face(actor: Actor, target: Actor | None) -> None:
         actor.set_target(target)
     if body is not None and target is not None and target is not actor and target.body is not None:
         body.aim(heading(target.body.x - body.x, target.body.y - body.y, body.facing), None)
+
+
+def _id(actor: Actor | None) -> str:
+    return "" if actor is None else actor.id
