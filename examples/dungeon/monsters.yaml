@@ -19,6 +19,7 @@ actors:
     controllers: {body: figure}
     ai:
       - {approach: 0.7, target: enemy, within: 10}
+      - {go_to: home}  # A monster that has lost the heroes goes back, so that they can find it in its room.
       - {skill: bite, target: enemy, within: 1}
 
   shooter:
@@ -27,6 +28,7 @@ actors:
     ai:
       - {retreat: 4, target: enemy, within: 2}
       - {approach: 7, target: enemy, within: 12}
+      - {go_to: home}
       - {skill: shoot, target: enemy, within: 9, when: target.line_of_sight, every: 1}
 
   boss:
@@ -36,6 +38,7 @@ actors:
     skills: [orbs, grasp, call_rats]
     ai:
       - {approach: 3, target: enemy, within: 14}
+      - {go_to: home}
       - {skill: orbs, target: enemy, within: 12, every: 1}
       - {skill: grasp, target: enemy, every: 1}
       - {skill: call_rats, when: hp < 500, every: 1, weight: 5}
