@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 from typing import Final
 
 from bench.harness.servers import BENCH, compiled_build, compiled_release
+from castline.cli.serving.serve import GC_THRESHOLDS
 
 RELEASE: Final = "c2fa45c"
 _MOST_AGAINST_RELEASE: Final = 4
@@ -17,7 +18,13 @@ _MOST_GROWTH: Final = 12
 
 
 def _play(build: Path, scale: int, heroes: int, is_solid: bool, finds_paths: bool) -> dict[str, float]:
-    room = {"scale": scale, "heroes": heroes, "is_solid": is_solid, "finds_paths": finds_paths}
+    room = {
+        "scale": scale,
+        "heroes": heroes,
+        "is_solid": is_solid,
+        "finds_paths": finds_paths,
+        "collect_at": GC_THRESHOLDS,
+    }
     command = [sys.executable, str(BENCH / "harness" / "horde_room.py"), json.dumps(room)]
     output = subprocess.run(command, env={**os.environ, "PYTHONPATH": str(build)}, stdout=subprocess.PIPE, check=True)
     figures: dict[str, float] = json.loads(output.stdout)

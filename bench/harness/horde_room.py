@@ -3,6 +3,7 @@
 `bench.horde` runs this file once for each build, so it uses only what the first release of Castline already had.
 """
 
+import gc
 import json
 import math
 import random
@@ -59,7 +60,7 @@ def _game(side: float, blocks: list[Point], is_solid: bool, finds_paths: bool) -
     }
 
 
-def play(scale: int, heroes: int, is_solid: bool, finds_paths: bool) -> dict[str, float]:
+def play(scale: int, heroes: int, is_solid: bool, finds_paths: bool, collect_at: list[int]) -> dict[str, float]:
     """Return the cores that the room used, its slowest tick, and how far the median bot ended from a hero."""
     side, dice = 100 * math.sqrt(scale), random.Random(0)
     blocks = _evenly_spread(48 * scale, side)
@@ -67,6 +68,9 @@ def play(scale: int, heroes: int, is_solid: bool, finds_paths: bool) -> dict[str
         path = Path(folder, "horde.json")
         path.write_text(json.dumps(_game(side, blocks, is_solid, finds_paths)), encoding="utf-8")
         game = load_game(path).game
+    # Collect garbage as `castline serve` does.
+    gc.freeze()
+    gc.set_threshold(*collect_at)
     room = Room(game, max_actors=500 * scale + heroes)
     room.step(
         [
