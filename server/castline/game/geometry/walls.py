@@ -6,9 +6,14 @@ from typing import Final
 from castline.protocol.motion import Wall, first_contact
 
 _MAX_CACHED_CELLS: Final = 50_000
+# A cell finds its walls among those of its district, which is this many cells wide. So a big map is not searched whole
+# for each of its cells.
+_DISTRICT: Final = 12
 _MOST_STEPS: Final = 64  # A longer line is searched in wider cells.
 # A line of sight is given this radius, so that it cannot slip through the joint between two walls.
 LINE_RADIUS: Final = 1e-4
+
+_Box = tuple[float, float, float, float, Wall]  # The left, bottom, right and top of a wall, and the wall.
 
 
 class Walls:
@@ -19,7 +24,7 @@ class Walls:
     `filled` holds those of the lines that are the outlines of solid blocks.
     """
 
-    __slots__ = ("lines", "base", "all", "_cell", "_boxes", "_near", "_line_of", "_blocks", "_filled")
+    __slots__ = ("lines", "base", "all", "_cell", "_boxes", "_near", "_districts", "_line_of", "_blocks", "_filled")
 
     def __init__(
         self,
@@ -36,7 +41,7 @@ class Walls:
         self._blocks = [line for line in lines if line[0].ax == line[-1].bx and line[0].ay == line[-1].by]
         self._filled = [(*bounding_box(block), block) for block in filled]
         self._cell = cell / 2
-        self._boxes = [
+        self._boxes: list[_Box] = [
             (
                 min(wall.ax, wall.bx) - wall.radius,
                 min(wall.ay, wall.by) - wall.radius,
@@ -47,6 +52,7 @@ class Walls:
             for wall in own
         ]
         self._near: dict[tuple[float, float, float], list[Wall]] = {}
+        self._districts: dict[tuple[float, float, float], list[_Box]] = {}
 
     def bounds(self) -> Sequence[Wall]:
         """Return the four sides of the arena, which are the last of a game's fixed walls."""
@@ -63,8 +69,10 @@ class Walls:
         if walls is None:
             if len(self._near) >= _MAX_CACHED_CELLS:
                 self._near.clear()
+                self._districts.clear()
             left, bottom = (key[1] - 0.5) * cell, (key[2] - 0.5) * cell
-            walls = self._within(left, bottom, left + 2 * cell, bottom + 2 * cell)
+            boxes = _overlapping(self._district(*key), left, bottom, left + 2 * cell, bottom + 2 * cell)
+            walls = [box[4] for box in boxes]
             if self.base is not None:
                 walls = self.base.near(x, y, reach) + walls
             self._near[key] = walls
@@ -129,19 +137,28 @@ class Walls:
 
     def cuts_into(self, x: float, y: float, radius: float) -> bool:
         """Return whether a wall that is not in the `base` cuts into a circle."""
-        near = self._within(x - radius, y - radius, x + radius, y + radius)
-        return any(wall.gap(x, y) < radius - LINE_RADIUS for wall in near)
+        near = _overlapping(self._boxes, x - radius, y - radius, x + radius, y + radius)
+        return any(box[4].gap(x, y) < radius - LINE_RADIUS for box in near)
 
     def _line(self, wall: Wall) -> Sequence[Wall]:
         return self._line_of[wall] if self.base is None or wall in self._line_of else self.base._line(wall)
 
-    def _within(self, left: float, bottom: float, right: float, top: float) -> list[Wall]:
-        """Return the walls whose bounding boxes overlap a rectangle."""
-        return [
-            wall
-            for min_x, min_y, max_x, max_y, wall in self._boxes
-            if min_x <= right and max_x >= left and min_y <= top and max_y >= bottom
-        ]
+    def _district(self, cell: float, column: float, row: float) -> list[_Box]:
+        """Return the boxes of the walls that are in or beside the district of a cell."""
+        key = cell, column // _DISTRICT, row // _DISTRICT
+        boxes = self._districts.get(key)
+        if boxes is None:
+            left, bottom, side = (
+                (key[1] * _DISTRICT - 1) * cell,
+                (key[2] * _DISTRICT - 1) * cell,
+                (_DISTRICT + 2) * cell,
+            )
+            boxes = self._districts[key] = _overlapping(self._boxes, left, bottom, left + side, bottom + side)
+        return boxes
+
+
+def _overlapping(boxes: list[_Box], left: float, bottom: float, right: float, top: float) -> list[_Box]:
+    return [box for box in boxes if box[0] <= right and box[2] >= left and box[1] <= top and box[3] >= bottom]
 
 
 def bounding_box(line: Sequence[Wall]) -> tuple[float, float, float, float]:
