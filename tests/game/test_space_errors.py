@@ -29,6 +29,7 @@ def using(**keys):
         ({"space": {"zones": {"well": {"circle": 1, "on_leave": []}}}}, "on_exit"),
         ({"space": WELL, "teams": {"red": {"at": [0, 0], "zone": "well"}}}, "takes no 'at'"),
         ({"teams": {"red": {"spawn_points": [{"if": True}]}}}, "needs an 'at' or a 'zone'"),
+        ({"space": WELL, "actors": {"hero": {"stats": {"hp": {"max": "1 + in(well)"}}}}}, "only the actor's own stats"),
         (using(requires="in(wel)"), "did you mean 'well'"),
         (using(requires="count(hero, target.in(wel))"), "did you mean 'well'"),
         (using(requires="in()"), "expected a zone"),

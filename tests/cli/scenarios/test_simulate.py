@@ -47,6 +47,13 @@ def test_the_timeline_has_a_lane_for_each_channel_and_layer_and_says_why(simulat
     assert "    20  ana: slash refused (channel_busy): the channel weapon is held" in lines
 
 
+def test_the_timeline_tells_of_doors_and_raised_walls():
+    path = ROOT / "examples" / "payload" / "scenarios" / "barricade.yaml"
+    lines = CliRunner().invoke(app, ["simulate", str(path)]).stdout.splitlines()
+    assert "     0  room: the door town gate closes" in lines
+    assert "     9  room: the wall barricade goes up, until tick 129" in lines
+
+
 def test_json_prints_only_events(simulate):
     events = [json.loads(line) for line in simulate(SLASH, "--json").stdout.splitlines()]
     assert events[0] == {"tick": 0, "event": "spawn", "actor": "ana", "kind": "knight"}

@@ -31,6 +31,8 @@ def brawl(seed):
         kind["body"]["speed"] = dice.choice([3, "target.distance"])
         for counter in kind["counters"]:  # A counter that fired as its actor spawned would hit only the earlier actors.
             counter["when"] = f"room.time > 0 and ({counter['when']})"
+    for zone in data["space"]["zones"].values():  # So would a reaction to the zone that an actor spawns in.
+        zone["on_enter"] = [effect | {"if": "room.time > 0"} for effect in zone.get("on_enter", ())]
     for skill in data["skills"].values():
         score = {"to": "room", "stat": "score", dice.choice(["add", "add", "set"]): dice.choice([2, "3 - room.score"])}
         skill["on_end"] = [*skill.get("on_end", ()), score, {"to": "target", "stat": "flag", "set": "room.score > 4"}]

@@ -89,6 +89,11 @@ def narrate(event: Event) -> tuple[str, str] | None:
             return "is connected again", "dim"
         case "variable":
             return f"{event['variable']} = {event['value']:g}", ""
+        case "wall":
+            is_up, named = event["change"] == "up", f" {event['name']}" if event["name"] else ""
+            if event["ends"] is None:
+                return f"{'the' if named else 'a'} door{named} {'closes' if is_up else 'opens'}", ""
+            return f"the wall{named} " + (f"goes up, until tick {event['ends']}" if is_up else "comes down"), ""
         case "room_phase":
             until = "" if event["ends"] is None else f", until tick {event['ends']}"
             return f"the phase {event['phase']} starts{until}", "bold"

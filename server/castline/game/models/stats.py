@@ -57,7 +57,7 @@ def _number_or_max(value: Any, as_number: ValidatorFunctionWrapHandler) -> Any:
 def _own_stats_only(source: Any) -> Any:
     parsed = parse(source)
     others = parsed.target_stats, parsed.room_values, parsed.kinds, parsed.members, parsed.statuses, parsed.groups
-    if any(others) or parsed.is_random or parsed.other_actors or parsed.phases:
+    if any(others) or parsed.is_random or parsed.other_actors or parsed.phases or parsed.zones:
         raise ValueError("a 'max' may read only the actor's own stats")
     return source
 

@@ -101,7 +101,7 @@ class Barriers:
             offset = body.radius + effect.radius + half * abs(direction(turn)[1]) + _CLEAR_OF_OWNER
         (ahead_x, ahead_y), (along_x, along_y) = direction(aim), direction(aim + turn + 90)
         x, y, dx, dy = x + ahead_x * offset, y + ahead_y * offset, along_x * half, along_y * half
-        ax, ay, bx, by = (shown_position(value) for value in (x - dx, y - dy, x + dx, y + dy))
+        ax, ay, bx, by = [shown_position(value) for value in (x - dx, y - dy, x + dx, y + dy)]
         self.last_uid += 1
         barrier = Barrier(
             self.last_uid, effect.name, [Wall(ax, ay, bx, by, effect.radius)], False, effect.is_see_through
