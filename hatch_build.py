@@ -27,7 +27,7 @@ COMPILED: Final = {
     "host/journal": "chapters recorder",
     "host/net": "direct_link link session",
     "host/replication": "*",
-    "host/rooms": "hosted_room inbox persistence",
+    "host/rooms": "hosted_room inbox persistence scheduler",
     "host/seats": "roster seat seating",
     "host/telemetry": "metrics",
 }

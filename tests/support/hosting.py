@@ -41,6 +41,7 @@ class FakeClient:
         self.codec = codec
         self.decode = Expander().decode if codec is DENSE else codec.decode
         self.frames = []
+        self.writes = 0  # How many system calls a real link would have made.
         self.pings = 0
         self.waiting_bytes = 0
         self.closed = None
@@ -65,6 +66,12 @@ class FakeClient:
     def write(self, frame):
         assert self.closed is None, "written to after it closed"
         self.frames.append(frame)
+        self.writes += 1
+
+    def write_all(self, frames):
+        self.writes += 1 - len(frames)
+        for frame in frames:
+            self.write(frame)
 
     def backlog(self):
         return self.waiting_bytes

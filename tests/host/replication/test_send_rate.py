@@ -74,3 +74,14 @@ def test_clients_are_told_only_of_a_rate_below_the_tick_rate():
 def test_a_rate_that_cannot_be_kept_is_refused(send_rate, words):
     with pytest.raises(FileError, match=words):
         load_game(Document(Path("game.yaml"), hero_game(tick_rate=30, send_rate=send_rate)))
+
+
+@pytest.mark.parametrize(("send_rate", "writes"), [(30, 6), (10, 2)])
+def test_a_prediction_goes_out_in_one_write_with_its_tick(send_rate, writes):
+    server = served(send_rate=send_rate)
+    ana = server.join(prediction=1)
+    ana.writes = 0
+    for seq in range(1, 7):
+        ana.send(type="input", input="jump", value=seq % 2, seq=seq)
+        server.tick()
+    assert ([message["type"] for message in ana.take()], ana.writes) == (["prediction", "tick"] * 6, writes)

@@ -38,8 +38,9 @@ _GUESSABLE_CHARS = 16
 _EXAMPLE = Path(str(files("castline.examples") / "souls.yaml"))
 
 # A full garbage collection pauses every room, but only a full collection frees the memory of a closed room. These
-# thresholds are a compromise between frequent pauses and wasted memory.
-GC_THRESHOLDS = (2000, 5, 10)
+# thresholds are a compromise between frequent pauses and wasted memory. The first is above the number of objects that
+# one tick of a large room makes and frees again, so that such a tick does not set off collections by itself.
+GC_THRESHOLDS = (20_000, 1, 1)
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,7 @@ Two bodies that are 3 apart may measure 2.9999999999999996 in one place and 3.00
 would then depend on where they stand. So distances are rounded, and shapes reach a hair beyond their edges.
 """
 
-from math import pi, sqrt
+from math import floor, pi, sqrt
 from typing import Final
 
 from castline.protocol.motion import FACING_STEPS
@@ -25,4 +25,5 @@ def rounded(distance: float) -> float:
 def gap_to_circle(dx: float, dy: float, radius: float) -> float:
     """Return the rounded distance to the edge of a circle whose centre is at (dx, dy), or 0 from inside it."""
     gap = sqrt(dx * dx + dy * dy) - radius
-    return rounded(gap) if gap > 0 else 0.0
+    # This equals `rounded(gap)` for a finite gap, and is several times quicker when compiled.
+    return float(floor(gap * _STEPS + 0.5)) / _STEPS if gap > 0 else 0.0

@@ -87,6 +87,10 @@ class PlainLink:
         self._backlog += len(frame)
         self._has_work.set()
 
+    def write_all(self, frames: list[bytes]) -> None:
+        for frame in frames:
+            self.write(frame)
+
     def backlog(self) -> int:
         return self._backlog
 

@@ -57,6 +57,9 @@ class DirectLink:
 
     # The `Link` interface
 
+    def write_all(self, frames: list[bytes]) -> None:
+        self.write(b"".join(frames))
+
     def ping(self) -> bool:
         self.write(_PING)
         return True

@@ -21,6 +21,9 @@ class Link(Protocol):
 
     def write(self, frame: bytes, /) -> None: ...
 
+    def write_all(self, frames: list[bytes], /) -> None:
+        """Writes several frames, with one system call if this link can."""
+
     def backlog(self) -> int:
         """Returns the number of bytes that have been written and not yet sent."""
 

@@ -47,8 +47,10 @@ class Encoder:
             packed = self.packer.pack(report.events)
             report.packed = self.packer, packed
             self._encode(packed)
+        addressees = set(report.private.values()) if report.private else _NOBODY
         for audience in self.audiences.values():
-            audience.build(report)
+            audience.build(report, addressees)
+        self._encode([])  # Freeing the pieces at once lets the next room reuse memory that is still cached.
 
     def _encode(self, events: list[Any]) -> None:
         """Encodes each of the tick's events, and keeps the result for the audiences to pick from."""
@@ -79,8 +81,8 @@ class Audience:
         """The encoded fields that a seat's welcome needs, if the seat joins this audience now."""
         return {}
 
-    def build(self, report: TickReport) -> None:
-        """Makes the tick's frames from the events that the encoder has just encoded."""
+    def build(self, report: TickReport, addressees: set[Seat]) -> None:
+        """Makes the tick's frames from the events that were just encoded. `addressees` have private events there."""
         room = self._router.room
         tick, tick_rate = room.tick, room.game.tick_rate
         new_actors = report.spawned if self.view is None else self.view.fresh
@@ -91,7 +93,6 @@ class Audience:
             states = self._encode_states(report, new_actors, None) if new_actors else []
             self._shared_frame = frame(self._join(report, None, None, states), self.codec.is_binary)
         is_snapshot = is_frame(tick, _SNAPSHOTS_PER_SECOND, tick_rate)
-        addressees = set(report.private.values()) if report.private else _NOBODY
         snapshot_frame = b""  # All the spectators who want a snapshot, and nothing else of their own, share this frame.
         for seat in self.seats:
             if addressees and seat in addressees:

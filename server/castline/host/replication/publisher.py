@@ -34,7 +34,8 @@ class Publisher:
 
     __slots__ = (
         "_served_game", "_room", "_metrics", "_router", "_encoders", "_joining", "_report", "_state_limit",
-        "_next_build", "_encoding", "_unwritten", "_tick_share", "_skips_sends", "_match", "_feeds",
+        "_next_build", "_encoding", "_unwritten", "_tick_share", "_skips_sends",
+        "_has_predicting_seats", "_match", "_feeds",
     )  # fmt: skip
 
     def __init__(
@@ -55,6 +56,7 @@ class Publisher:
         self._encoding: list[SharedState] = []  # These still have states to encode, and the oldest is first.
         self._unwritten: dict[Seat, Welcome] = {}
         self._feeds: dict[Seat, PredictionFeed] = {}
+        self._has_predicting_seats = False
         self._skips_sends = room.game.send_rate < tick_rate
         # A game with longer ticks does more on each, so that its clients wait no longer for their welcomes.
         self._tick_share = max(1, _USUAL_TICK_RATE // tick_rate)
@@ -113,7 +115,7 @@ class Publisher:
         for encoder in self._encoders.values():
             for audience in encoder.audiences.values():
                 self._metrics.sent_bytes += audience.send()
-        if self._skips_sends:
+        if self._skips_sends or self._has_predicting_seats:
             room = self._room
             if is_frame(room.tick, room.game.send_rate, room.game.tick_rate) or room.match.is_over:
                 self._flush()
@@ -187,7 +189,8 @@ class Publisher:
 
     def _add_to_audience(self, seat: Seat, shared: SharedState, report: TickReport) -> None:
         codec = seat.codec
-        seat.enter_audience(shared.audience.view, self._skips_sends)
+        seat.enter_audience(shared.audience.view, self._skips_sends or seat.predicts)
+        self._has_predicting_seats |= seat.predicts
         shared.audience.seats.append(seat)
         self._unwritten[seat] = Welcome(seat, shared, self._router, report)
         if seat.predicts and seat.actor is not None:

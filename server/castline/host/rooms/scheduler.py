@@ -92,7 +92,7 @@ class Scheduler:
         try:
             self._watchdog.run(work)
         except (Exception, Overrun):
-            log.exception("room %s failed on tick %d", hosted.name, hosted.room.tick, extra={"room": hosted.name})
+            _log_failure(hosted)
             return False
         return True
 
@@ -185,7 +185,12 @@ class Scheduler:
     def _send(self, hosted: HostedRoom) -> None:
         if hosted.is_halted:
             return
-        self._attempt(hosted, hosted.send)
+        if hosted in self._schedules:
+            try:
+                hosted.send()  # This calls no game code, so it needs no watchdog.
+            except Exception:
+                _log_failure(hosted)
+                self._give_up(hosted)
         if hosted.state is RoomState.DONE and hosted in self._schedules:
             self._on_done(hosted)
         elif hosted.is_abandoned and hosted in self._schedules:
@@ -193,5 +198,12 @@ class Scheduler:
 
     def _attempt(self, hosted: HostedRoom, work: Callable[[], None]) -> None:
         if hosted in self._schedules and not self.survives(hosted, work):
-            self.survives(hosted, hosted.room.abandon)
-            self._on_failure(hosted)
+            self._give_up(hosted)
+
+    def _give_up(self, hosted: HostedRoom) -> None:
+        self.survives(hosted, hosted.room.abandon)
+        self._on_failure(hosted)
+
+
+def _log_failure(hosted: HostedRoom) -> None:
+    log.exception("room %s failed on tick %d", hosted.name, hosted.room.tick, extra={"room": hosted.name})

@@ -62,7 +62,8 @@ class Seat:
         self._before_welcome: list[dict[str, Any]] = []
         self._behind_welcome: list[bytes] | None = None  # The frames that wait while the welcome is unwritten.
         self._held_frames: list[bytes] | None = None
-        # In a game that sends less often than it ticks, frames wait here for `flush`.
+        # A write costs about as much for several frames as for one. So if the seat is sent predictions beside its
+        # ticks, or its game sends less often than it ticks, frames wait here for `flush`.
         self._unsent: list[bytes] | None = None
 
     @property
@@ -87,10 +88,8 @@ class Seat:
                 self.link.write(data)
 
     def flush(self) -> None:
-        """Writes the frames that wait for the game's `send_rate`. The event loop sends them with one system call."""
         if self._unsent:
-            for data in self._unsent:
-                self.link.write(data)
+            self.link.write_all(self._unsent)
             self._unsent.clear()
 
     def enter_audience(self, view: View | None, waits_for_flush: bool) -> None:

@@ -82,7 +82,12 @@ class Bot:
         self._plan()
 
     def _plan(self) -> None:
-        self.due = min(self.moves.arrives, *self._rule_ticks, *(hold[0] for hold in self.holds))
+        due = self.moves.arrives
+        for tick in self._rule_ticks:
+            due = min(due, tick)
+        for hold in self.holds:
+            due = min(due, hold[0])
+        self.due = due
 
     def _next_rule_tick(self, index: int) -> int:
         actor = self.actor
