@@ -27,8 +27,9 @@ def test_the_vectors_hold_every_effect_and_event(cases):
     skills = [skill for step in steps for skill in step.get("message", {}).get("rules", {}).get("skills", [])]
     lists = [effects for skill in skills for state in skill["states"] for effects in state["effects"].values()]
     assert {effect["do"] for effects in lists for effect in effects} >= {
-        *("add", "set", "multiply", "status", "cleanse", "dash", "push", "launch")
+        *("add", "set", "multiply", "status", "cleanse", "dash", "push", "blink", "launch")
     }
+    assert any(command["type"] == "go_to" for step in steps for command in step.get("commands", []))
     assert {event["event"] for step in steps for event in step.get("events", [])} == {
         *("phase", "clip", "clip_event", "launch")
     }
