@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { type TestContext, test } from "node:test";
 import type { Motion, Pose } from "../src/index.ts";
 import { step, Wall, walk } from "../src/prediction/motion.ts";
+import { blinkLanding } from "../src/prediction/surroundings.ts";
 import { FakeServer, welcomeOf } from "./fakes.ts";
 
 const [ME, SPEED, RATE, ONE_WAY] = ["guest-1", 6, 30, 75];
@@ -140,4 +141,11 @@ test("with rules of a version that it does not know, the client guesses at no sk
   room.use("rocket");
   server.wait(100);
   assert.deepEqual([room.clips()[1]?.actionclip, room.predictedState(), heard], ["aim", room.state(), []]);
+});
+
+test("a blink passes through a box, but stops at the box's side if it would end inside", () => {
+  const fixed = welcomeOf("shooter").game.space?.walls ?? [];
+  const walls = fixed.map((wall) => new Wall(wall));
+  const landing = (far: number) => blinkLanding(walls, fixed, [-4, 4.5], [far, 0], 0.5)[0];
+  assert.deepEqual([landing(4), landing(7)], [-2, 3]);
 });

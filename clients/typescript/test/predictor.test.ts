@@ -56,7 +56,7 @@ for (const { name, walls, others, steps } of cases) {
     for (const [start, { rules, state }] of known.entries()) {
       const world: World = {
         slide: (from, velocity) => slide(solid, from, velocity, rules.body?.radius ?? 0, rules.tick_rate),
-        land: (from, move) => blinkLanding(solid, solid.slice(-4), from, move, rules.body?.radius ?? 0),
+        land: (from, move) => blinkLanding(solid, walls, from, move, rules.body?.radius ?? 0),
         body: (actor) => others[actor],
       };
       const predictor = new Predictor(rules, state, steps[start]?.body ?? AT_REST, start, world);

@@ -3,7 +3,7 @@
 import type { Mirror } from "../mirror/mirror.ts";
 import type { World } from "../predictor/actor.ts";
 import type { Rules } from "../predictor/rules.ts";
-import type { Point } from "../types.ts";
+import type { Point, WallInfo } from "../types.ts";
 import { step, Wall } from "./motion.ts";
 import { Neighbours } from "./neighbours.ts";
 
@@ -14,13 +14,30 @@ const SPARE_MOVES = 20;
 /** Solid bodies count if the body could reach them within this time. */
 const NEIGHBOURHOOD_SECONDS = 1.5;
 
-/** Returns the farthest point of a blink at which a body has room. `bounds` are the four sides of the arena. */
-export function blinkLanding(walls: Wall[], bounds: Wall[], [x, y]: Point, [dx, dy]: Point, radius: number): Point {
+/** Returns whether the point `to` is inside a closed line of walls, such as a box, that `from` is outside of. */
+function isShutIn(fixed: WallInfo[], to: Point, from: Point): boolean {
+  let line: WallInfo[] = [];
+  return fixed.some((wall) => {
+    const last = line.at(-1);
+    line = last?.[2] === wall[0] && last[3] === wall[1] ? line : [];
+    line.push(wall);
+    if (line[0]?.[0] !== wall[2] || line[0][1] !== wall[3]) return false;
+    const closed = line.splice(0);
+    const crossings = ([x, y]: Point) =>
+      closed.filter(([ax, ay, bx, by]) => ay > y !== by > y && x < ax + ((y - ay) * (bx - ax)) / (by - ay)).length;
+    return crossings(to) % 2 === 1 && crossings(from) % 2 === 0;
+  });
+}
+
+/** Returns the farthest point of a blink at which a body has room. The last four `fixed` walls are the arena's sides. */
+export function blinkLanding(walls: Wall[], fixed: WallInfo[], [x, y]: Point, [dx, dy]: Point, radius: number): Point {
+  const bounds = fixed.slice(-4).map((wall) => new Wall(wall));
   const contacts = (among: Wall[]) => among.map((wall) => wall.contact(x, y, dx, dy, radius));
   const inside = Math.min(1, ...contacts(bounds));
   const shares = [inside, ...contacts(walls).filter((share) => share < inside)].sort((one, other) => other - one);
   const points = shares.map((share): Point => [x + dx * share, y + dy * share]);
-  return points.find((point) => walls.every((wall) => wall.gap(...point) >= radius - SUNK)) ?? [x, y];
+  const hasRoom = (point: Point) => walls.every((wall) => wall.gap(...point) >= radius - SUNK);
+  return points.find((point) => hasRoom(point) && !isShutIn(fixed, point, [x, y])) ?? [x, y];
 }
 
 /** Makes the world for one run of the predictor. That run may push the solid bodies in it about. */
@@ -46,8 +63,7 @@ export function surroundings(mirror: Mirror, rules: Rules): World {
       return [vx * share, vy * share];
     },
     land(from, move, tick) {
-      const bounds = (mirror.game.space?.walls ?? []).slice(-4).map((wall) => new Wall(wall));
-      return blinkLanding(mirror.walls.segments(tick), bounds, from, move, radius);
+      return blinkLanding(mirror.walls.segments(tick), mirror.game.space?.walls ?? [], from, move, radius);
     },
     body(id) {
       const actor = mirror.actors.get(id);
