@@ -1,9 +1,9 @@
-"""Tests that the playground draws zones, filled walls, doors and raised walls, in the payload kit."""
+"""Tests the ground in the playground: how its zones, walls and doors are drawn, and walking to a click on it."""
 
 from playwright.async_api import expect
 
-from tests.support.games import PAYLOAD
-from tests.support.playground import BROWSER_MARKS, LAPTOP, RED, altered, drawn_at, live
+from tests.support.games import PAYLOAD, game_of, hero_game
+from tests.support.playground import BROWSER_MARKS, LAPTOP, PHONE, RED, altered, drawn_at, holds, live
 from tests.support.serving import serving, until_answered
 
 pytestmark = BROWSER_MARKS
@@ -45,3 +45,27 @@ async def test_the_arena_shows_zones_blocks_and_the_walls_that_stand_now(visit):
         await until_drawn(page, f"stroke {RED} 0.5", 1)
         await admin.command("arena", "set_variables", variables={"reached": 1})
         await until_drawn(page, f"fill {DOOR}", 0)
+
+
+SPACE = {"bounds": [[-10, -10], [10, 10]], "walls": [{"line": [[-1.5, -0.6], [1.5, -0.6]]}]}
+IS_BEHIND_THE_WALL = "room.state().body.y < -1 && Math.abs(room.state().body.x) < 1 && room.state().body.vx === 0"
+
+
+async def test_a_right_click_and_two_taps_walk_round_a_wall(visit):
+    async with serving(game_of(hero_game({"body": {"speed": 12}}, space=SPACE))) as server:
+        page = await live(await visit(f"{server.http}/play?room=arena&name=Ana"))
+        x, y = await drawn_at(page, "Ana")
+        await page.mouse.click(x, y + 150, button="right")
+        await holds(page, IS_BEHIND_THE_WALL)
+        await page.evaluate("room.goTo([8, 8])")
+        await holds(page, "room.state().body.x > 7")
+        await page.close()
+
+        phone = await live(await visit(f"{server.http}/play?room=arena&name=Bo", **PHONE))
+        x, y = await drawn_at(phone, "Bo")
+        # Real taps come too far apart on a busy machine, so the page makes both.
+        tap = "new PointerEvent('pointerup', {clientX: x, clientY: y, pointerType: 'touch'})"
+        await phone.evaluate(
+            f"([x, y]) => [1, 2].forEach(() => document.querySelector('#arena').dispatchEvent({tap}))", [x, y + 130]
+        )
+        await holds(phone, IS_BEHIND_THE_WALL)
