@@ -71,6 +71,7 @@ nav:
           - guides/three.md
           - guides/csharp-client.md
           - guides/unity.md
+          - guides/godot.md
           - guides/python-client.md
       - Running a server:
           - guides/operations.md

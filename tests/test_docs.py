@@ -25,7 +25,7 @@ PAGES = {"README": ROOT / "README.md"} | {
 }
 TEXTS = {name: path.read_text(encoding="utf-8") for name, path in PAGES.items()}
 # The examples of these pages are run by tests/test_tutorial.py, tests/examples and tests/client.
-RUN_ELSEWHERE = ("tutorial", "guides/cookbook", "guides/typescript-client", "guides/csharp-client")
+RUN_ELSEWHERE = ("tutorial", "guides/cookbook", "guides/typescript-client", "guides/csharp-client", "guides/godot")
 BLOCK = re.compile(r'^```(\w*)(?: title="(.+?)")?\n(.*?)^```$', re.MULTILINE | re.DOTALL)
 
 pytestmark = pytest.mark.any_build

@@ -6,8 +6,10 @@ const Rig := preload("rig.gd")
 
 const DEGREES := 0.01
 
-static var guard := welcome_of("animator")
+static var recorded := welcome_of("animator")
 
+var guard := recorded.duplicate(true)
+var arms: Dictionary = guard.game.controllers.Guard.layers[1]
 var server := FakeServer.new(self)
 var room := server.room
 var rig := Rig.new(room)
@@ -47,7 +49,7 @@ func test_a_blend_trees_motions_keep_in_step_and_fade_together() -> void:
 
 
 func test_a_layer_moves_only_the_bones_in_its_mask() -> void:
-	rig.animator.masks = {"Arms": PackedStringArray(["spine"])}
+	arms["mask"] = ["spine"]
 	_start()
 	_enter(1, {"actionclip": "Block", "weight": 0.5})
 	_show(10)
@@ -58,12 +60,21 @@ func test_a_layer_moves_only_the_bones_in_its_mask() -> void:
 	same([rig.angle("spine"), rig.angle("arm")], [0, 10], "", DEGREES)
 
 
-func test_an_additive_layer_adds_to_the_pose() -> void:
-	rig.animator.additive_layers = ["Arms"]
+func test_an_additive_layer_adds_its_movement_since_its_first_frame() -> void:
+	arms["mode"] = "additive"
+	rig.animate("Block", 1.0, {"arm": [-50, 30]})
 	_start()
 	_enter(1, {"actionclip": "Block", "weight": 0.5})
-	_show(10)
-	same([rig.angle("hips"), rig.angle("arm")], [-15, -15], "", DEGREES)
+	_show(250)
+	same([rig.angle("hips"), rig.angle("arm")], [0, 10 + 0.5 * 20], "", DEGREES)
+
+
+func test_a_motion_with_a_negative_speed_plays_backwards() -> void:
+	guard.game.controllers.Guard.layers[0].clips.Move["motions"] = {"Walk": -1}
+	_start()
+	_enter(0, {"actionclip": "Move", "weights": {"Walk": 1}})
+	_show(500)
+	same(rig.angle("hips"), 30, "", DEGREES)
 
 
 func test_a_tree_keeps_its_own_nodes_around_the_inner_tree() -> void:
@@ -106,6 +117,7 @@ func test_a_method_track_is_called_once_and_a_missing_animation_is_named_once() 
 	_show(10)
 	_show(10)
 	logged("no animation 'Hurt'")
+	same(rig.angle("hips"), 20, "the last pose stays", DEGREES)
 
 
 func test_a_sprites_frames_are_not_mixed() -> void:

@@ -66,6 +66,8 @@ func _look() -> void:
 	var frame := {"at": _now, "moment": room.predicted_now, "state": room.predicted_state()}
 	frame.merge({"pose": room.pose(), "clips": room.clips(), "objects": room.objects})
 	frame.merge({"corrected": room.corrected, "windups": room.windups, "cooldowns": {}})
+	if frame.pose.is_empty():
+		frame.pose = null
 	for skill: String in frame.state.skills:
 		frame.cooldowns[skill] = room.cooldown(skill)
 	_output.frames.append(frame)

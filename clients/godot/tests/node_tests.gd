@@ -79,10 +79,10 @@ func test_actions_and_the_games_bindings_are_sent_as_inputs() -> void:
 	InputMap.add_action("fire")
 	var input := await _join_with_input({"bolt": &"fire"})
 	Input.action_press("fire")
-	_press(KEY_Q, true)
+	press(KEY_Q, true)
 	await _frame()
-	_press(KEY_E, true)
-	_press(KEY_E, false)
+	press(KEY_E, true)
+	press(KEY_E, false)
 	await _frame()
 	_tilt(0.6)
 	await _frame()
@@ -90,7 +90,7 @@ func test_actions_and_the_games_bindings_are_sent_as_inputs() -> void:
 	server.wait(50)
 	var sent := ["bolt=1.0 #1", "frost=1.0 #2", "frost=0.0 #3", "move_y=-0.5 #4", "move_y=0.0 #5"]
 	same(server.link.commands(), sent + ["bolt=0.0 #6"])
-	_press(KEY_Q, false)
+	press(KEY_Q, false)
 	_tilt(0.0)
 	await _frame()
 
@@ -100,9 +100,9 @@ func test_a_letter_that_is_typed_into_a_text_box_is_not_sent() -> void:
 	var box := LineEdit.new()
 	add_child(box)
 	box.grab_focus()
-	_press(KEY_E, true)
+	press(KEY_E, true)
 	await _frame()
-	_press(KEY_E, false)
+	press(KEY_E, false)
 	same([box.text, server.link.commands()], ["E", []])
 
 
@@ -139,15 +139,6 @@ func _join_with_input(actions: Dictionary[String, StringName]) -> CastlineInput:
 func _frame() -> void:
 	await get_tree().process_frame
 	await get_tree().process_frame
-
-
-static func _press(key: Key, is_down: bool) -> void:
-	var event := InputEventKey.new()
-	event.physical_keycode = key
-	event.keycode = key
-	event.unicode = key
-	event.pressed = is_down
-	Input.parse_input_event(event)
 
 
 static func _tilt(downwards: float) -> void:

@@ -1,5 +1,5 @@
 extends "suite.gd"
-## Plays on real servers, and prints what happens for tests/client/test_godot.py to check.
+## Plays on real servers, and prints what happens for the Python tests to check.
 
 const Rig := preload("rig.gd")
 

@@ -1,5 +1,6 @@
 extends SceneTree
-## Runs the tests in one file, or one function of the players. tests/client/test_godot.py calls it.
+## Runs the tests in one file, or one function of the players. The tests in tests/client/godot call
+## it.
 ##
 ## Usage: `godot --headless --script tests/run.gd -- FILE [FUNCTION [ARGUMENT]...]`
 

@@ -38,6 +38,15 @@ static func welcome_of(file: String) -> Dictionary:
 	return MessagePack.decode(vectors(file).steps[0].msgpack[0].hex_decode())
 
 
+static func press(key: Key, is_down: bool) -> void:
+	var event := InputEventKey.new()
+	event.physical_keycode = key
+	event.keycode = key
+	event.unicode = key
+	event.pressed = is_down
+	Input.parse_input_event(event)
+
+
 static func _compare(
 	got: Variant, wanted: Variant, path: String, tolerance: float, found: Array[String]
 ) -> void:

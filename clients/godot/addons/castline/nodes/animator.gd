@@ -2,9 +2,10 @@ class_name CastlineAnimator
 extends Node
 ## Plays an actor's ActiveClips on an [AnimationPlayer] or an [AnimationTree].
 ##
-## The server decides what plays, so this node sets each animation's time and weight on every
-## frame. It shows cross-fades, blend trees and layers. A clip plays the animation of the same name,
-## in any letter case and from any library. The animation is stretched to the clip's length.
+## The server decides what plays, so this node sets each animation's time and weight on every frame.
+## It shows cross-fades, blend trees, and layers with their `mask` and `mode`. A clip plays the
+## animation of the same name, in any letter case and from any library. The animation is stretched
+## to the clip's length.
 ##
 ## An [AnimationPlayer] is stopped, and only lends its animations. An [AnimationTree] has its root
 ## replaced. To keep nodes of your own, such as a look-at, make the root a blend tree and put in it
@@ -24,11 +25,6 @@ const _PlayerTree := preload("player_tree.gd")
 @export var mixer: AnimationMixer
 ## The animation for each clip or motion that has another name. An empty name plays nothing.
 @export var animations: Dictionary[String, StringName] = {}
-## For a layer, the bones that it moves, each with all the bones below it. A layer that is not
-## listed moves whatever its animations have tracks for.
-@export var masks: Dictionary[String, PackedStringArray] = {}
-## The layers that are added to those below them, and do not replace them.
-@export var additive_layers: PackedStringArray = []
 
 var _mix: _Mix
 ## The animation that was found for each clip or motion.
@@ -54,10 +50,21 @@ func _process(delta: float) -> void:
 	var clips := room.clips(actor, controller)
 	var layers: Array[Dictionary] = []
 	for index in clips.size():
-		var clip := clips[index]
-		var layer := {"weight": clip.weight, "motions": _motions(clip, infos[index].clips)}
-		layer["mask"] = masks.get(clip.layer, PackedStringArray())
-		layer["is_additive"] = clip.layer in additive_layers
+		var info: Dictionary = infos[index]
+		var motions := _motions(clips[index], info.clips)
+		var layer := {"weight": minf(clips[index].weight, 1.0), "motions": motions}
+		layer.merge(
+			{
+				"mask": info.get("mask", []),
+				"is_additive": index > 0 and info.get("mode") == "additive"
+			}
+		)
+		# An additive layer adds its movement since its first frame, so that frame is taken off.
+		if layer.is_additive:
+			var starts := motions.map(
+				func(motion: Dictionary) -> Dictionary: return {"time": 0.0}.merged(motion)
+			)
+			layers.append({"weight": -layer.weight, "motions": starts}.merged(layer))
 		layers.append(layer)
 	if layers:
 		_mix.show(layers, delta)
@@ -78,6 +85,8 @@ func _motions(clip: Dictionary, infos: Dictionary) -> Array[Dictionary]:
 			var animation := _animation_for(motion)
 			if animation and weights[motion] > 0.0:
 				var share: float = part[1] / length if length > 0.0 else 0.0
+				if infos[part[0]].get("motions", {}).get(motion, 1) < 0:
+					share = 1.0 - share
 				var time := share * mixer.get_animation(animation).length
 				motions.append(
 					{"animation": animation, "time": time, "weight": part[2] * weights[motion]}

@@ -19,6 +19,8 @@ var _graph := AnimationNodeBlendTree.new()
 ## The path of the graph's parameters in the tree.
 var _prefix := "parameters/"
 var _layers: Array[_Layer] = []
+var _last_base := []
+var _has_warned := false
 
 
 class _Slot:
@@ -57,10 +59,12 @@ func _init(tree: AnimationTree) -> void:
 ## Shows one frame. Each layer has a `weight`, a `mask`, `is_additive`, and `motions` that each have
 ## an `animation`, a `time` and a `weight`.
 func show(layers: Array[Dictionary], delta: float) -> void:
-	# The first layer has nothing below it, so the last pose stays while that layer is empty.
-	while layers and layers[0].motions.is_empty():
-		layers.pop_front()
-	if layers.is_empty():
+	# The first layer has nothing below it, so it holds its last pose while it is empty.
+	if layers[0].motions:
+		_last_base = layers[0].motions
+	elif _last_base:
+		layers[0].motions = _last_base
+	else:
 		return
 	var seconds := maxf(delta, SHORTEST_FRAME_SECONDS)
 	for layer in layers:
@@ -201,11 +205,13 @@ func _step(slot: _Slot, motion: Dictionary) -> float:
 
 
 ## Lets a layer move only the tracks that its animations have, within its mask.
-func _filter(layer: _Layer, motions: Array, mask: PackedStringArray) -> void:
+func _filter(layer: _Layer, motions: Array, mask: Array) -> void:
 	var names := motions.map(func(motion: Dictionary) -> StringName: return motion.animation)
 	if layer.filtered_for == [names, mask]:
 		return
 	layer.filtered_for = [names, mask]
+	# Godot's importers replace the colon in a name such as `mixamorig:Spine`.
+	var bones := mask.map(func(bone: String) -> String: return bone.validate_node_name())
 	for path in layer.filtered:
 		layer.over.set_filter_path(path, false)
 	layer.filtered.clear()
@@ -213,19 +219,22 @@ func _filter(layer: _Layer, motions: Array, mask: PackedStringArray) -> void:
 		var animation := _tree.get_animation(animation_name)
 		for track in animation.get_track_count():
 			var path := animation.track_get_path(track)
-			if mask.is_empty() or _is_within(path, mask):
+			if mask.is_empty() or _is_within(path, bones):
 				layer.over.set_filter_path(path, true)
 				layer.filtered.append(path)
+	if names and mask and layer.filtered.is_empty() and not _has_warned:
+		_has_warned = true
+		push_warning("Castline: %s moves no bone within the mask %s" % [names, mask])
 
 
 ## Returns whether a track moves one of these bones or nodes, or one below them.
-func _is_within(path: NodePath, mask: PackedStringArray) -> bool:
+func _is_within(path: NodePath, mask: Array) -> bool:
 	var node := _tree.get_node(_tree.root_node).get_node_or_null(
 		path.get_concatenated_names() as String
 	)
 	var bone: int = node.find_bone(path.get_concatenated_subnames()) if node is Skeleton3D else -1
 	while bone >= 0:
-		if node.get_bone_name(bone) in mask:
+		if node.get_bone_name(bone).validate_node_name() in mask:
 			return true
 		bone = node.get_bone_parent(bone)
 	while node != null and String(node.name) not in mask:

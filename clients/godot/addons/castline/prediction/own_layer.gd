@@ -57,6 +57,7 @@ func update(
 	var stay := stays[maxi(same, due)]
 	if same >= due:
 		var moment: float = _moment + passed + stay.tick - _shown_stay.tick
+		moment += _ticks_to_match(_at(stay, moment), _advanced(_shown_clip, passed))
 		var farthest := FARTHEST_OUT_OF_STEP_SECONDS * _tick_rate
 		moment += clampf(arrival - moment, -SLOWER * passed, FASTER * passed)
 		_moment = clampf(moment, arrival - farthest, arrival + farthest)
@@ -95,6 +96,19 @@ func _at(stay: Dictionary, moment: float) -> Dictionary:
 
 func _advanced(clip: Dictionary, ticks: float) -> Dictionary:
 	return _Controller.advanced(_info, clip, maxf(0.0, ticks) * rule.speed / _tick_rate)
+
+
+## Returns by how many ticks to move a clip so that it is where [param shown] is, if its speed has
+## changed. The server's change of speed lies a round trip back, so the clip would otherwise jump by
+## all it has gained.
+func _ticks_to_match(clip: Dictionary, shown: Dictionary) -> float:
+	var info: Dictionary = _info.clips.get(clip.actionclip, {})
+	var speed: float = clip.get("playback_speed", 1.0)
+	var rate: float = info.get("speed", 0.0) * speed * rule.speed / _tick_rate
+	if rate == 0.0 or speed == shown.get("playback_speed", 1.0):
+		return 0.0
+	var gap: float = shown.playback_time - clip.playback_time
+	return (wrapf(gap, -info.length / 2.0, info.length / 2.0) if info.loop else gap) / rate
 
 
 ## Lists the server's stay, and then those that are predicted.

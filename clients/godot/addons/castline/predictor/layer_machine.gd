@@ -139,17 +139,15 @@ func _hand_back(fade: float) -> Array:
 	return []
 
 
-## Enters a clip, and takes the layers that follow this one along. [param led] is any leader's laps
-## a second.
-func _enter(
-	name: Variant, start: float, fade: float, by: Variant, run_speed := 1.0, led := NAN
-) -> void:
+## Enters a clip, and takes the layers that follow this one along.
+func _enter(name: Variant, start: float, fade: float, by: Variant, run_speed := 1.0) -> void:
 	var clip := _clip(name)
 	var length: float = clip.get("length", 0.0)
 	var factor := _Numbers.limited(
 		_actor.evaluate(clip.get("factor", 1)), -FASTEST_CLIP, FASTEST_CLIP
 	)
 	var speed := _rounded(run_speed * factor, 1e4)
+	var led := _leaders_laps(name)
 	if not is_nan(led) and clip.get("speed"):
 		speed = led * length / clip.speed
 	var rate: float = clip.get("speed", 0.0) * speed
@@ -167,7 +165,18 @@ func _enter(
 		if other.controller == _rule.controller and other.follows == _rule.name:
 			var follower := new(_actor, other)
 			var scale: float = follower._clip(name).get("length", 0.0) / length if length else 1.0
-			follower._enter(name, start * scale, fade, null, 1.0, rate / length if length else NAN)
+			follower._enter(name, start * scale, fade, null)
+
+
+## Returns the laps a second of the layer that this one follows, or NAN unless it plays this clip.
+func _leaders_laps(name: Variant) -> float:
+	for other: Dictionary in _actor.rules.layers:
+		if other.controller == _rule.controller and other.name == _rule.follows:
+			var leader := new(_actor, other)
+			var clip := leader._clip(name)
+			if leader._layer.clip == name and clip.get("length"):
+				return float(clip.speed) * leader._layer.speed / clip.length
+	return NAN
 
 
 func _pass_events(clip: Dictionary) -> void:

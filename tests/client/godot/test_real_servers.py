@@ -1,21 +1,20 @@
-"""The Godot addon in a real headless Godot: against the vectors, a fake server and real servers."""
+"""The Godot addon against real servers."""
 
 import asyncio
 import json
 import os
 import re
-import shutil
-import subprocess
-from contextlib import asynccontextmanager
 
 import msgpack
 import pytest
 from websockets.asyncio.client import connect
 
+from castline.game.loading import load_game
 from castline.sim.state.shown import actor_state
+from tests.client.godot.running import MARKS, player, run, running
 from tests.host.net.test_proxy import NGINX, proxying
 from tests.support.clustering import members, spare_port
-from tests.support.games import KITS, ROOT, game_of, hero_game
+from tests.support.games import DUNGEON, game_of, hero_game, kit
 from tests.support.kit_matches import (
     check_game_and_version_are_stated,
     check_seat_passes_between_processes,
@@ -23,48 +22,9 @@ from tests.support.kit_matches import (
     kit_match,
     output_of,
 )
-from tests.support.serving import PATIENCE, castline, serving, until
+from tests.support.serving import PATIENCE, serving, until
 
-SOURCE = ROOT / "clients" / "godot"
-SUITES = sorted(path.stem for path in SOURCE.glob("tests/*_tests.gd"))
-
-pytestmark = [
-    pytest.mark.skipif(not shutil.which("godot") and not os.environ.get("CI"), reason="needs Godot 4"),
-    pytest.mark.any_build,
-    pytest.mark.xdist_group("godot"),
-]
-
-
-def godot(project, *arguments):
-    """Returns the command that runs Godot on a project, with its settings and caches kept beside the project."""
-    homes = [f"XDG_{what}_HOME={project.parent / 'home'}" for what in ("CONFIG", "DATA", "CACHE")]
-    return ["env", *homes, "godot", "--headless", "--no-header", "--path", str(project), *map(str, arguments)]
-
-
-def run(command):
-    return subprocess.run(command, capture_output=True, text=True, timeout=4 * PATIENCE, check=False)
-
-
-def player(project, function):
-    return godot(project, "--script", "tests/run.gd", "--", "players", function)
-
-
-@asynccontextmanager
-async def running(*command):
-    """Runs a command, and yields a function that waits for its next lines. The command must then end by itself."""
-    process = await asyncio.create_subprocess_exec(*map(str, command), stdout=subprocess.PIPE)
-
-    async def says(count=1):
-        async with asyncio.timeout(PATIENCE):
-            return [(await process.stdout.readline()).decode().strip() for _ in range(count)]
-
-    try:
-        yield says
-        assert await asyncio.wait_for(process.wait(), PATIENCE) == 0
-    finally:
-        if process.returncode is None:
-            process.kill()
-            await process.wait()
+pytestmark = MARKS
 
 
 def is_guarding(server):
@@ -73,35 +33,7 @@ def is_guarding(server):
     return hosted.seating.seats and actor_state(hosted.room.actors["guest-1"])["actions"]["guard"]["pressed"]
 
 
-@pytest.fixture(scope="module")
-def project(tmp_path_factory):
-    """Copies the project, adds the vectors and a class of the game's own, and has the editor import it all."""
-    folder = tmp_path_factory.mktemp("godot") / "project"
-    shutil.copytree(SOURCE, folder, ignore=shutil.ignore_patterns(".godot"))
-    (folder / "vectors").mkdir()
-    for path in ROOT.glob("protocol/vectors/*.json"):
-        (folder / "vectors" / f"{path.stem}.msgpack").write_bytes(msgpack.packb(json.loads(path.read_bytes())))
-    (folder / "stats.gd").write_text("class_name Stats\n")
-    (folder / "castline_game.gd").write_text("class_name CastlineGame\n")
-    imported = run(godot(folder, "--import"))
-    assert (imported.returncode, "SCRIPT ERROR" in imported.stderr) == (0, False), imported.stderr
-    return folder
-
-
-@pytest.mark.parametrize("suite", SUITES)
-def test_its_own_tests_pass(suite, project):
-    ran = run(godot(project, "--script", "tests/run.gd", "--", suite))
-    assert (ran.returncode, "leaked" in ran.stderr) == (0, False), ran.stderr
-
-
-def test_no_class_of_a_game_can_hide_a_type_of_the_addon():
-    source = "".join(path.read_text(encoding="utf-8") for path in SOURCE.glob("addons/**/*.gd"))
-    types = re.findall(r"^(?:class|class_name|enum|const(?= \w+ := preload)) (\w+)", source, re.MULTILINE)
-    assert len(types) > 30
-    assert [name for name in types if not name.startswith(("_", "Castline"))] == []
-
-
-@pytest.mark.parametrize("name", KITS)
+@pytest.mark.parametrize("name", ["moba", "shooter"])
 async def test_it_plays_a_kit_and_ends_with_what_its_seat_is_shown(name, project):
     async with kit_match(name) as (url, check):
         check(json.loads(await output_of(*player(project, "play_a_kit"), url)))
@@ -192,20 +124,16 @@ async def test_a_server_that_is_down_gets_an_error_that_says_what_to_do(project)
     assert re.match("unreachable: .* check that the server is up", printed)
 
 
-def test_with_the_games_types_a_misspelt_name_fails_to_compile(project, tmp_path):
-    names = ["fire-ball", "fire_ball", "2nd", "pi", "os", "-", 'say "#\\"', "回避", "🔥", "naïve"]
-    (tmp_path / "game.json").write_text(json.dumps(hero_game(skills={name: {} for name in names}, version="1.10")))
-    castline("types", tmp_path / "game.json", "--only", "gdscript", cwd=project).check_returncode()
-    script = """extends SceneTree
-func _init() -> void:
-	var skills: GDScript = CastlineGame.Skills
-	var values := skills.get_script_constant_map().values()
-	print(JSON.stringify([CastlineGame.VERSION, CastlineGame.Skills.FIRE_BALL, values]))
-	quit()
-"""
-    (project / "names.gd").write_text(script)
-    ran = run(godot(project, "--script", "names.gd"))
-    version, first, values = json.loads(ran.stdout)
-    assert (version, first, sorted(values), ran.stderr) == ("1.10", "fire-ball", sorted(names), "")
-    (project / "names.gd").write_text(script.replace("FIRE_BALL", "FIRE_BAL"))
-    assert '"FIRE_BAL"' in run(godot(project, "--check-only", "--script", "names.gd")).stderr
+async def test_the_guides_scenes_walk_and_fight(project):
+    async with serving(kit("souls")) as server:
+        script = (project / "main.gd").read_text()
+        (project / "main.gd").write_text(script.replace(":8000", f":{server.port}"))
+        printed = await output_of(*player(project, "follow_the_guide", "scenes"))
+    assert len(script.splitlines()) <= 20
+    assert "guest-1 hits hollow" in printed.splitlines()
+
+
+async def test_the_demo_plays_the_dungeon(project):
+    async with serving(load_game(DUNGEON).game) as server:
+        printed = await output_of(*player(project, "play_the_demo", "scenes"), server.ws())
+    assert printed.splitlines() == ["Crypt", "Firebolt", "one instance showed the firebolt"]
