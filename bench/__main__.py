@@ -14,11 +14,13 @@ import uvloop
 
 from bench.harness.chart import chart
 from bench.harness.measure import PLAYERS_PER_ROOM, Figures, measure, take_cores
-from bench.harness.servers import COLYSEUS_FOLDER, Castline, Colyseus, Floor, Server, compiled_build
+from bench.harness.servers import COLYSEUS_FOLDER, DUEL, Castline, Colyseus, Floor, Server, compiled_build
+from castline.game.read.document import read_document
 
 # A server that uses nearly all of its core cannot show how much CPU it needs, so a ratio with it would be wrong.
 _SATURATED_CORES: Final = 0.9
 _CONTENDERS: Final = ("compiled", "uncompiled", "no-journal", "Colyseus", "floor")
+_LOW_SEND_RATE: Final = "send-rate-10"  # This is the compiled build with a changed game, so it runs only if asked for.
 _ACK_TARGET_MS: Final = 1000 / 30 + 10  # An input may wait one whole tick, and 10 ms are allowed for handling it.
 
 
@@ -29,7 +31,11 @@ def main() -> int:
     parser.add_argument("--seconds", type=float, default=30, help="measured in each run")
     parser.add_argument("--warm-up", type=float, default=10)
     parser.add_argument(
-        "--only", nargs="+", choices=_CONTENDERS, default=_CONTENDERS, help="these lines, with no verdicts"
+        "--only",
+        nargs="+",
+        choices=(*_CONTENDERS, _LOW_SEND_RATE),
+        default=_CONTENDERS,
+        help="these lines, with no verdicts",
     )
     parser.add_argument("--build", type=Path, help="a compiled build to use again")
     parser.add_argument("--chart", type=Path, help="an SVG file to draw the medians in")
@@ -39,10 +45,11 @@ def main() -> int:
         parser.error(f"this needs Node 22, not {node}")
     if not (COLYSEUS_FOLDER / "node_modules").exists():
         subprocess.run(["npm", "ci"], cwd=COLYSEUS_FOLDER, check=True)
-    build = compiled_build(options.build) if "compiled" in options.only else None
+    build = compiled_build(options.build) if {"compiled", _LOW_SEND_RATE} & {*options.only} else None
     core, rooms = take_cores(), options.rooms
     servers: dict[str, Callable[[], Server]] = {
         "compiled": lambda: Castline(core, build=build),
+        _LOW_SEND_RATE: lambda: Castline(core, build=build, game={**read_document(DUEL).data, "send_rate": 10}),
         "uncompiled": lambda: Castline(core),
         "no-journal": lambda: Castline(core, "--no-journal"),
         "Colyseus": lambda: Colyseus(core),
@@ -57,13 +64,13 @@ def main() -> int:
         print(f"\nA server passed {_SATURATED_CORES} of its core, so the rooms are halved for all.")
     if options.chart:
         options.chart.write_text(chart(medians, rooms * PLAYERS_PER_ROOM))
-    return _judge(*(medians[name] for name in _CONTENDERS)) if len(medians) == len(_CONTENDERS) else 0
+    return _judge(*(medians[name] for name in _CONTENDERS)) if medians.keys() >= {*_CONTENDERS} else 0
 
 
 def _compare(servers: dict[str, Callable[[], Server]], rooms: int, options: argparse.Namespace) -> dict[str, Figures]:
     print(f"\n{rooms * PLAYERS_PER_ROOM} clients in {rooms} rooms, {options.seconds:g} s a run")
     titles = ("cores", "MB", "bytes/s", "frames/s", "ticks/s", "hurt", "load CPU", "ack p99")
-    print(" " * 18 + "".join(f"{title:>9}" for title in titles))
+    print(" " * 20 + "".join(f"{title:>9}" for title in titles))
     results: dict[str, list[Figures]] = {name: [] for name in servers}
     for run in range(options.runs):
         for name, start in servers.items():
@@ -74,19 +81,23 @@ def _compare(servers: dict[str, Callable[[], Server]], rooms: int, options: argp
     }
     for name, median in medians.items():
         _print_row(f"{name} median", median)
+    for name in [name for name in results if name != "Colyseus"] if "Colyseus" in results else ():
+        ratios = [ours.cpu / theirs.cpu for ours, theirs in zip(results[name], results["Colyseus"], strict=True)]
+        print(f"{name}: {min(ratios):.2f}x to {max(ratios):.2f}x the CPU of the Colyseus run in the same turn")
     return medians
 
 
 def _print_row(name: str, figures: Figures) -> None:
     formats = (".3f", ".1f", ".0f", ".1f", ".2f", ".0%", ".2f", ".1f")
     cells = (f"{value:9{spec}}" for value, spec in zip(astuple(figures), formats, strict=True))
-    print(f"{name:18}{''.join(cells)}", flush=True)
+    print(f"{name:20}{''.join(cells)}", flush=True)
 
 
 def _judge(compiled: Figures, uncompiled: Figures, no_journal: Figures, colyseus: Figures, floor: Figures) -> int:
     """Print whether each target is met, and return the exit code."""
     cpu, uncompiled_cpu = compiled.cpu / colyseus.cpu, uncompiled.cpu / colyseus.cpu
     memory = compiled.memory / colyseus.memory
+    sent = compiled.bytes / colyseus.bytes
     journal_cost = uncompiled.cpu / no_journal.cpu - 1
     ack = compiled.ack_ms
     slowest = min(compiled.ticks, uncompiled.ticks)
@@ -95,7 +106,7 @@ def _judge(compiled: Figures, uncompiled: Figures, no_journal: Figures, colyseus
         f"uncompiled  {uncompiled_cpu:.2f}x Colyseus, target at most 1.3x": uncompiled_cpu <= 1.3,
         f"memory      {memory:.2f}x Colyseus, target at most 0.6x": memory <= 0.6,
         f"journal     {journal_cost:+.1%} CPU uncompiled, target at most +10%": journal_cost <= 0.1,
-        f"bytes       {compiled.bytes / 1000:.2f} KB/s to a client, target at most 1.6": compiled.bytes <= 1600,
+        f"bytes       {sent:.2f}x Colyseus, target at most 1x": sent <= 1,
         f"ack         {ack:.1f} ms at the 99th percentile, target at most {_ACK_TARGET_MS:.1f}": ack <= _ACK_TARGET_MS,
         # The rate comes from two readings of a room's tick number, which can be off by a tick or two, so 29.9 passes.
         f"ticks       {slowest:.2f} a second in the slowest room, target 30": slowest >= 29.9,

@@ -9,7 +9,7 @@
 #include <sys/timerfd.h>
 #include <unistd.h>
 
-enum { MOST_SOCKETS = 65536, TICK_RATE = 30, FRAME_BYTES = 50 };
+enum { MOST_SOCKETS = 65536, TICK_RATE = 30, FRAME_BYTES = 24 };
 
 static void watch(int poller, int fd) {
   struct epoll_event event = {.events = EPOLLIN, .data.fd = fd};
