@@ -109,6 +109,14 @@ test("another's body is shown two ticks late, along its path, and commands say s
   assert.equal(Math.round(server.link.commands[0]?.seen as number), 107);
 });
 
+test("in a game that sends every third tick, other bodies are drawn four ticks in the past", async (context) => {
+  const server = new FakeServer(context);
+  const welcome = welcomeOf("shooter");
+  const room = await server.join({ ...welcome, tick: 100, game: { ...welcome.game, send_rate: 10 } });
+  room.use("rocket");
+  assert.equal(Math.round(server.link.commands[0]?.seen as number), 96);
+});
+
 test("the aim outlasts a resume, but not the start of a new match", async (context) => {
   const server = new FakeServer(context);
   const welcome = welcomeOf("shooter");

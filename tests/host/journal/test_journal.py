@@ -11,7 +11,7 @@ import pytest
 from castline.host.journal.folder import is_damage
 from castline.host.journal.journal import Journal, JournalSettings
 from castline.host.journal.store import JournalError
-from castline.protocol.codecs import MESSAGEPACK
+from castline.protocol.codecs import DENSE, MESSAGEPACK
 from castline.protocol.errors import Refusal
 from castline.sim.room import Room
 from castline.sim.state.shown import actor_state
@@ -70,7 +70,7 @@ async def test_a_recording_made_of_the_clients_packed_bytes_has_exactly_the_room
     hosted, clients = server.host.rooms.open("arena", seed), []
     for tick, commands in enumerate(random_game.commands(150, ["ana", "bo", "guest-1"])):
         if tick % 50 == 2:
-            clients.append(server.join(codec=MESSAGEPACK))
+            clients.append(server.join(codec=MESSAGEPACK if tick == 52 else DENSE))
         elif tick % 50 == 45:
             clients[-1].close(1000)
         submit(hosted, *commands)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from castline.client import join
 from castline.game.loading import load_game
 from castline.game.problems import FileError
 from castline.game.read.document import Document
@@ -12,6 +13,7 @@ from castline.protocol.codecs import DENSE
 from castline.protocol.errors import Refusal
 from tests.support.games import game_of, hero_game
 from tests.support.hosting import FakeServer
+from tests.support.serving import next_event, serving
 
 
 def served(tick_rate=30, **keys):
@@ -64,6 +66,16 @@ def test_the_waiting_ticks_go_ahead_of_any_other_message(interruption):
         hosted.seating.dismiss_all(Refusal("restarting", ""), 1012, "ws://next" if interruption == "move" else None)
     first, *others = ana.take()
     assert (first["ack"], others != []) == (1, True)
+
+
+@pytest.mark.parametrize("plain", [False, True])
+async def test_a_client_reads_each_tick_of_a_burst_from_a_real_socket(plain):
+    game = game_of(hero_game({"actions": {"jump": {}}}, tick_rate=30, send_rate=5))
+    async with serving(game, plain=plain) as server, join(server.ws()) as room:
+        for value in (1, 0):
+            await room.input("jump", value)
+        await next_event(room, "action", pressed=True)
+        await next_event(room, "action", released=True)
 
 
 def test_clients_are_told_only_of_a_rate_below_the_tick_rate():
