@@ -98,12 +98,12 @@ namespace Castline.Predicting
             return onward;
         }
 
-        /// <summary>Enters a clip, and takes the following layers along. <c>led</c> is the leader's laps a second.</summary>
-        private void Enter(string? name, double start, double fade, int? by, double runSpeed = 1, double? led = null)
+        /// <summary>Enters a clip, and takes the following layers along.</summary>
+        private void Enter(string? name, double start, double fade, int? by, double runSpeed = 1)
         {
             var (clip, layer) = (_rule.Clip(name), _layer);
             var speed = Round(runSpeed * Clamp(clip?.Factor.Of(_actor) ?? 1, -FastestClip, FastestClip), 1e4);
-            if (led is double laps && clip != null && clip.Speed != 0) speed = laps * clip.Length / clip.Speed;
+            if (clip != null && clip.Speed != 0 && LeadersLapsPerSecond(clip.Name) is double laps) speed = laps * clip.Length / clip.Speed;
             var (rate, length) = ((clip?.Speed ?? 0) * speed, clip?.Length ?? 0);
             var offset = rate < 0 ? length - start : start;
             (layer.Clip, layer.By, layer.Skill, layer.HandBack) = (name, by, null, null);
@@ -116,8 +116,16 @@ namespace Castline.Predicting
             {
                 if (other.Controller != _rule.Controller || other.Follows != _rule.Name) continue;
                 var scale = length != 0 ? (other.Clip(name)?.Length ?? 0) / length : 1;
-                new LayerMachine(_actor, other).Enter(name, start * scale, fade, null, 1, length != 0 ? rate / length : (double?)null);
+                new LayerMachine(_actor, other).Enter(name, start * scale, fade, null);
             }
+        }
+
+        /// <summary>Returns the pace of the layer that this one follows, if it is in this clip. The two keep in step.</summary>
+        private double? LeadersLapsPerSecond(string clip)
+        {
+            if (!(Array.Find(_actor.Rules.Layers, other => other.Controller == _rule.Controller && other.Name == _rule.Follows) is { } leader)) return null;
+            var (led, ledClip) = (_actor.State.Layers[leader.Key], leader.Clip(clip));
+            return led.Clip == clip && ledClip?.Length > 0 ? ledClip.Speed * led.Speed / ledClip.Length : (double?)null;
         }
 
         private void PassEvents(ClipRule clip)
