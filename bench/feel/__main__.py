@@ -8,7 +8,7 @@ import statistics
 import subprocess
 import sys
 from contextlib import AsyncExitStack
-from itertools import product
+from itertools import pairwise, product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Final
@@ -83,6 +83,9 @@ def _print_table(client: str, played: dict[Setting, Any]) -> bool:
         are_met &= is_met
         row = "".join(f"{cell:>20}" for cell in cells)
         print(f"{trial.name:40}{row}   {trial.target:g}: {'met' if is_met else 'MISSED'}")
+    # A busy machine holds frames up, and every figure with them.
+    gaps = [later[0] - frame[0] for seen in played.values() for frame, later in pairwise(seen["frames"])]
+    print(f"frames took {statistics.median(gaps) * 1000:.0f} ms, and at worst {max(gaps) * 1000:.0f} ms")
     return are_met
 
 

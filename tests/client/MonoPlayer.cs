@@ -6,8 +6,8 @@ using System.Threading;
 using Castline;
 
 /// <summary>
-/// Joins a room, prints TCP_NODELAY for each TCP socket of the process, and holds the guard key. It then pauses until
-/// a line comes on standard input, and afterwards plays until the room closes.
+/// Joins a room, prints TCP_NODELAY for each TCP socket of the process, and holds the guard key. It prints the
+/// guard's predicted and confirmed phases, pauses until a line comes on standard input, and then plays until the room closes.
 /// </summary>
 internal static class MonoPlayer
 {
@@ -28,7 +28,11 @@ internal static class MonoPlayer
             var size = sizeof(int);
             if (GetSocketOption(descriptor, TcpLevel, NoDelayOption, out var isSet, ref size) == 0) Console.WriteLine($"nodelay {isSet}");
         }
+        // The rules for prediction follow the welcome.
+        for (; room.PredictedNow <= room.Now; Thread.Sleep(4)) room.Poll();
         room.Input("guard");
+        Console.WriteLine($"{room.PredictedState().Skills["guard"].Phase} ahead of {room.State().Skills["guard"].Phase}");
+        for (; room.State().Skills["guard"].Phase == Phase.Idle; Thread.Sleep(4)) room.Poll();
         Console.ReadLine();
         for (; !room.IsClosed; Thread.Sleep(4)) room.Poll();
     }

@@ -96,7 +96,10 @@ async def test_a_join_states_its_game_and_version(built):
 
 async def test_the_manuals_example_runs_and_a_misspelt_skill_fails_to_compile(built, server, tmp_path):
     page = (ROOT / "docs" / "guides" / "csharp-client.md").read_text(encoding="utf-8")
-    source = re.search(r'title="Join.cs"\n(.*?)^```', page, re.DOTALL | re.MULTILINE)[1]
+    files = dict(re.findall(r'title="(.+?)"\n(.*?)^```', page, re.DOTALL | re.MULTILINE))
+    (tmp_path / "Sounds.cs").write_text(files["Sounds.cs"])
+    listening = 'Sounds.Listen(room, sound => Console.WriteLine($"play {sound}"), Console.WriteLine);\n'
+    source = files["Join.cs"].replace("for (;", f"{listening}for (;")
     castline("types", ROOT / "examples" / "duel.yaml", "--only", "csharp", cwd=tmp_path).check_returncode()
     (tmp_path / "Join.csproj").write_text(PROJECT.format(library=built / "Castline.dll"))
     shutil.copy(PACKAGE / "Build~" / "nuget.config", tmp_path)
@@ -105,7 +108,9 @@ async def test_the_manuals_example_runs_and_a_misspelt_skill_fails_to_compile(bu
     (tmp_path / "Join.cs").write_text(source.replace(":8000", f":{server.port}"))
     assert build(tmp_path, tmp_path / "out").returncode == 0
     printed = await output_of("dotnet", tmp_path / "out" / "Join.dll")
-    assert printed.splitlines() == [f"slash1 {phase.title()}" for phase in PHASES[:-1]]
+    lines = printed.splitlines()
+    lines.remove("play slash1")
+    assert lines == [f"slash1 {phase.title()}" for phase in PHASES[:-1]]
 
 
 @needs_mono
@@ -125,6 +130,7 @@ async def test_on_mono_nagle_is_off_and_a_paused_game_lets_go_of_its_keys(
         player = await asyncio.create_subprocess_exec("mono", mono_player, url, **pipes)
         try:
             assert await asyncio.wait_for(player.stdout.readline(), PATIENCE) == b"nodelay 1\n"
+            assert await asyncio.wait_for(player.stdout.readline(), PATIENCE) == b"Active ahead of Idle\n"
             await next_event(other, "action", action="guard", released=True)
             player.stdin.write(b"\n")
             await next_event(other, "action", action="guard", triggered=True)

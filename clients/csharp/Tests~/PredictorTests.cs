@@ -22,6 +22,23 @@ namespace Castline.Tests
             foreach (var match in cases) CheckCase(match);
         }
 
+        public static void ABlinkThatWouldEndInsideABoxLandsAtItsWall()
+        {
+            IEnumerable<Wall> Box(double low, double high) => new[] { (low, low, high, low), (high, low, high, high), (high, high, low, high), (low, high, low, low) }
+                .Select(side => new Wall(new Data(Plain.Of(new[] { side.Item1, side.Item2, side.Item3, side.Item4, 0 }))));
+            var walls = Box(0, 6).Concat(Box(-20, 20)).ToList();
+            Check.Same(new[] { 5, 10 }.Select(far => Surroundings.BlinkLanding(walls, walls, new Point(-2, 3), new Point(far, 0), 0.5).X), new[] { -0.5, 8 });
+        }
+
+        public static void RulesOfAnotherVersionLeadToNoGuess()
+        {
+            var server = new FakeServer();
+            server.Say(new { type = "prediction", tick = 100, rules = new { version = Rules.Version + 1 }, state = new { } });
+            server.Room.Input("attack");
+            server.Wait(50);
+            Check.Same(new object?[] { server.Room.Clips()[0].ActionClip, server.Room.PredictedState().Skills["slash"].Phase }, new[] { "idle", "idle" });
+        }
+
         private static void CheckCase(Data match)
         {
             var (steps, known) = (match["steps"].Items.ToArray(), new List<(Rules Rules, State State)>());
@@ -99,7 +116,7 @@ namespace Castline.Tests
                 return Walking.Step(_walls, from.X, from.Y, velocity, _rules.Body!.Radius, _rules.TickRate);
             }
 
-            public Point Land(Point from, Point move, long tick) => Surroundings.BlinkLanding(_walls, _walls.TakeLast(4), from, move, _rules.Body!.Radius);
+            public Point Land(Point from, Point move, long tick) => Surroundings.BlinkLanding(_walls, _walls, from, move, _rules.Body!.Radius);
 
             public (Point At, double Radius)? Body(string actor) =>
                 _others[actor] is { IsNull: false } body ? (new Point(body["x"].Number, body["y"].Number), body["radius"].Number) : null;

@@ -26,15 +26,15 @@ namespace Castline
 
         public Surroundings(Mirror mirror) => _mirror = mirror;
 
-        /// <summary>Returns the farthest point of a blink at which a body has room. The bounds are the arena's sides.</summary>
-        public static Point BlinkLanding(IReadOnlyList<Wall> walls, IEnumerable<Wall> bounds, Point from, Point move, double radius)
+        /// <summary>Returns the farthest point of a blink at which a body has room. The last four fixed walls are the bounds.</summary>
+        public static Point BlinkLanding(IReadOnlyList<Wall> walls, IReadOnlyList<Wall> fixedWalls, Point from, Point move, double radius)
         {
             double Contact(Wall wall) => wall.Contact(from.X, from.Y, move.X, move.Y, radius);
-            var inside = bounds.Select(Contact).Append(1).Min();
+            var inside = fixedWalls.TakeLast(4).Select(Contact).Append(1).Min();
             foreach (var share in walls.Select(Contact).Where(share => share < inside).Append(inside).OrderByDescending(share => share))
             {
                 var (x, y) = (from.X + move.X * share, from.Y + move.Y * share);
-                if (walls.All(wall => wall.Gap(x, y) >= radius - Sunk)) return new Point(x, y);
+                if (walls.All(wall => wall.Gap(x, y) >= radius - Sunk) && !IsShutIn(fixedWalls, new Point(x, y), from)) return new Point(x, y);
             }
             return from;
         }
@@ -62,11 +62,30 @@ namespace Castline
         }
 
         public Point Land(Point from, Point move, long tick) =>
-            BlinkLanding(_mirror.Walls.Segments(tick), _mirror.Game.Space!.Walls.TakeLast(4), from, move, _radius);
+            BlinkLanding(_mirror.Walls.Segments(tick), _mirror.Game.Space!.Walls, from, move, _radius);
 
         public (Point At, double Radius)? Body(string actor) => _mirror.Find(actor) is { } found && found.Trail.Latest(_mirror.Tick) is { } at
             ? (new Point(at.X, at.Y), found.Kind.Body?.Radius ?? 0)
             : ((Point, double)?)null;
+
+        /// <summary>Returns whether a point is inside a closed line of walls, such as a box, that another is outside of.</summary>
+        private static bool IsShutIn(IReadOnlyList<Wall> walls, Point to, Point from)
+        {
+            static bool Meet(Point one, Point other) => one.X == other.X && one.Y == other.Y;
+            static bool IsRightOf(Wall wall, Point point) => wall.A.Y > point.Y != wall.B.Y > point.Y
+                && point.X < wall.A.X + (point.Y - wall.A.Y) * (wall.B.X - wall.A.X) / (wall.B.Y - wall.A.Y);
+            var line = new List<Wall>();
+            bool Encloses(Point point) => line.Count(wall => IsRightOf(wall, point)) % 2 == 1;
+            foreach (var wall in walls)
+            {
+                if (line.Count > 0 && !Meet(line[line.Count - 1].B, wall.A)) line.Clear();
+                line.Add(wall);
+                if (!Meet(line[0].A, wall.B)) continue;
+                if (Encloses(to) && !Encloses(from)) return true;
+                line.Clear();
+            }
+            return false;
+        }
 
         private void PickWalls(Wall[] among, Point from, double move)
         {
