@@ -238,6 +238,13 @@ def test_a_sent_actor_does_not_overshoot_when_its_speed_changes():
     assert is_at(play, (0, 0), "ana")
 
 
+@pytest.mark.parametrize("effect", [{"dash": 6, "for": 0.2}, {"blink": 6}])
+def test_an_actor_that_is_carried_past_its_point_turns_back_at_once(effect):
+    play = yard(walls=[], at=(-20, 0)).at(2, do("go_to", at=[11, 0])).at(3, do("apply", effects=[effect]))
+    assert max(x for x, _ in track(play, 20, "ana")) <= 12.51
+    assert is_at(play, (11, 0), "ana")
+
+
 @pytest.mark.parametrize(
     "command",
     [do("go_to", at=None), do("release_inputs"), do("respawn"), do("set_stats", stats={"hp": 0})],

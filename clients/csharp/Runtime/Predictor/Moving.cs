@@ -23,6 +23,7 @@ namespace Castline.Predicting
             var speed = rule.Stopped.Holds(actor) ? 0 : Clamp(rule.Speed.Of(actor), 0, Farthest);
             var pace = actor.Holder(rule.MovesWith)?.State.Pace ?? 1;
             var shove = actor.Tick <= actor.State.Shove?.Ends ? actor.State.Shove : null;
+            if (shove != null && actor.State.Walk is { } walk) actor.State.Walk = (walk.Path, actor.Tick, walk.Speed);
             var wanted = shove?.Velocity ?? Walking.Walk(actor.Stick(), speed * pace);
             var (at, velocity, rate, endsShove) = (new Point(actor.Body.X, actor.Body.Y), default(Point), actor.Rules.TickRate, false);
             if (shove?.IsBlink == true) at = actor.World.Land(at, new Point(wanted.X / rate, wanted.Y / rate), actor.Tick);

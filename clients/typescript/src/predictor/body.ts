@@ -48,6 +48,7 @@ export function move(actor: Actor): void {
   const shove = tick <= (actor.state.actor.shove?.ends ?? -1) ? (actor.state.actor.shove ?? undefined) : undefined;
   actor.lastMoved = tick;
   if (!rules.body) return;
+  if (shove && actor.state.actor.walk) actor.state.actor.walk.due = tick;
   const speed = actor.evaluate(rules.body.stopped) ? 0 : clamp(actor.evaluate(rules.body.speed), 0, FARTHEST);
   const pace = actor.holder(rules.body.moves_with)?.[1].pace ?? 1;
   const [vx, vy] = shove ? [shove.vx, shove.vy] : walk(stick(actor), speed * pace);

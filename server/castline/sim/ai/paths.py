@@ -75,6 +75,12 @@ class Paths:
                 if not (source := actor.actions.inputs[name]).line:
                     actor.actions.replace(source, 0.0)
 
+    def note_displaced(self, actor: Actor) -> None:
+        """Have a sent actor steered at the next chance, because something other than its walk has moved its body."""
+        if actor.order in self.due:
+            actor.room.wake(actor)
+            self.due[actor.order] = actor.room.tick
+
     def steer(self) -> None:
         """Steer the actors that were sent somewhere. A player who moves the stick takes over."""
         room = self.space.room

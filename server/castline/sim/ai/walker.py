@@ -137,7 +137,7 @@ class Walker:
         ticks = ceil(exact_ticks)
         if is_exact:
             longest = ceil(_SECONDS_BETWEEN_LOOKS * room.game.tick_rate)
-            if ticks > longest:
+            if ticks > longest or self.actor.is_dead:  # A corpse never gets there, and must not look on every tick.
                 ticks = longest
             else:
                 size *= ticks / exact_ticks

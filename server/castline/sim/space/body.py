@@ -121,6 +121,7 @@ class Body(Occupant):
         self.space.crowds.adjust(self, 1)
         self.space.changed[self.actor.order] = self
         self.request_update()
+        self.space.paths.note_displaced(self.actor)
         if self.solid is not None and self.space.solids is not None:
             self.space.solids.note_placed(self.solid)
         if self.space.zones is not None:
@@ -161,6 +162,7 @@ class Body(Occupant):
         """Return the velocity that the body wants on this tick: its shove's, which is a tick shorter, or its walk's."""
         if (shove := self.shove) is not None:
             shove.ticks -= 1
+            self.space.paths.note_displaced(self.actor)
             self.shove = shove if shove.ticks else None
             return shove.vx, shove.vy
         return (0.0, 0.0) if self.stick_angle is None else self._walk

@@ -37,6 +37,8 @@ func move() -> void:
 		return
 	var shoved: Variant = _actor.state.actor.shove
 	var velocity: PackedFloat64Array = [0.0, 0.0]
+	if shoved and _actor.tick <= shoved.ends and _actor.state.actor.walk:
+		_actor.state.actor.walk.due = _actor.tick
 	if not shoved or _actor.tick > shoved.ends:
 		velocity = _actor.world.slide(_body.x, _body.y, _walk(), _actor.tick, {})
 	elif shoved.is_blink:
