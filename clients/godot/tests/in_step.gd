@@ -7,13 +7,16 @@ extends "suite.gd"
 const FakeServer := preload("fake_server.gd")
 
 const LONGEST_LINE := 1 << 20
-## The room is polled this often, in milliseconds, and also whenever a message arrives.
-const FRAME := 4
+## With no `fps`, the room is polled this often, in milliseconds, and whenever a message arrives.
+const POLL := 4
 
 var server := FakeServer.new(self)
 var room := server.room
 
+## With this, messages are read and calls are made only at this many frames a second.
+var _fps := 0
 var _now := 0
+var _calls := []
 var _output := {"sent": [], "heard": [], "frames": []}
 
 
@@ -21,25 +24,33 @@ func play(options: String) -> void:
 	room.event.connect(
 		func(event: Dictionary) -> void: _output.heard.append(event.merged({"at": _now}))
 	)
+	_fps = JSON.parse_string(options).get("fps", 0)
 	server.begin_join({"predict": JSON.parse_string(options).get("predict", true)})
 	_note_sent()
 	var line := OS.read_string_from_stdin(LONGEST_LINE)
 	while line:
 		var stretch: Dictionary = _with_integers(JSON.parse_string(line))
 		while _now < stretch.until:
-			_now += 1
-			server.milliseconds += 1
-			while stretch.arrivals and stretch.arrivals[0][0] <= _now:
-				server.say(stretch.arrivals.pop_front()[1])
-			if _now % FRAME == 0:
-				server.poll()
-			for order: Array in stretch.calls:
-				if order[0] == _now:
-					_call(order[1].to_snake_case(), order.slice(2))
-			_note_sent()
+			_pass_a_millisecond(stretch)
 		print(JSON.stringify(_output, "", false, true))
 		_output = {"sent": [], "heard": [], "frames": []}
 		line = OS.read_string_from_stdin(LONGEST_LINE)
+
+
+func _pass_a_millisecond(stretch: Dictionary) -> void:
+	_now += 1
+	server.milliseconds += 1
+	while stretch.arrivals and stretch.arrivals[0][0] <= _now:
+		server.link.inbox.append(MessagePack.encode(stretch.arrivals.pop_front()[1]))
+	_calls += stretch.calls.filter(func(order: Array) -> bool: return order[0] == _now)
+	if _fps and _now * _fps % 1000 >= _fps:
+		return
+	if _fps or server.link.inbox or _now % POLL == 0:
+		server.poll()
+	while _calls:
+		var order: Array = _calls.pop_front()
+		_call(order[1].to_snake_case(), order.slice(2))
+	_note_sent()
 
 
 func _note_sent() -> void:

@@ -8,6 +8,9 @@ extends RefCounted
 ## A server that has stalled skips the time that it lost, so all its later ticks look late. One late
 ## tick may only be jitter. The clock therefore steps back only once ticks have kept coming late for
 ## a moment, or a ping that was sent after the first of them has confirmed it.
+##
+## Godot reads the socket once a frame, so the clock and the round trip may each be up to a frame
+## out. The acks show which tick really ran each command, and the clock corrects its lead by those.
 
 ## The clock stops this long after the last tick. The server sends a tick at least once a second.
 const LONGEST_EXTRAPOLATION_SECONDS := 1.5
@@ -16,6 +19,9 @@ const ROUND_TRIPS_KEPT := 4
 ## A tick that is this far behind the clock is late. A server catches up on a shorter stall.
 const LATE_SECONDS := 0.25
 const CONFIRMING_SECONDS := 0.1
+## A command that misses its tick by one moves the lead by this many ticks, up to the limit.
+const LEAD_STEP := 0.2
+const LARGEST_LEAD_CORRECTION := 0.6
 
 ## The round-trip time in seconds. Taking the shortest recent one leaves out jitter.
 var latency := 0.0
@@ -30,6 +36,7 @@ var _samples: Array[Dictionary] = [{"at": 0.0, "offset": 0.0}]
 var _round_trips: Array[float] = []
 ## The local time since which every tick has been late.
 var _late_since := INF
+var _lead_correction := 0.0
 
 
 ## [param seconds] reads a monotonic local clock.
@@ -51,7 +58,7 @@ func unstopped() -> float:
 
 ## Returns the tick, with a fraction, that the server will be at when a message sent now reaches it.
 func arrival() -> float:
-	return now() + latency * _tick_rate
+	return now() + maxf(0.0, latency * _tick_rate + _lead_correction)
 
 
 ## Sets the clock to the tick of a welcome, and forgets the earlier samples.
@@ -81,6 +88,13 @@ func record_pong(sent: float, tick: Variant) -> void:
 	latency = _round_trips.min()
 	if tick != null and _late_since <= sent:
 		_judge(tick, sent)
+
+
+## Takes by how many ticks a command ran late. A miss of more than one is the network's doing.
+func record_lateness(ticks: int) -> void:
+	if absi(ticks) == 1:
+		var wanted := _lead_correction + ticks * LEAD_STEP
+		_lead_correction = clampf(wanted, -LARGEST_LEAD_CORRECTION, LARGEST_LEAD_CORRECTION)
 
 
 ## Takes a tick, and steps back to it if ticks have been late since [param confirmed_until].

@@ -48,6 +48,11 @@ func catch_up() -> void:
 	_outlook = null
 
 
+## Returns by how many ticks the command that the mirror's tick has acknowledged ran late, or 0.
+func lateness() -> int:
+	return _mirror.tick - _pending[_mirror.ack].tick if _mirror.ack in _pending else 0
+
+
 ## Takes the commands that await their ack. Those that are new should run on the tick [param lands].
 func expect(unacked: Array, lands: int) -> void:
 	var own := _mirror.own_actor()

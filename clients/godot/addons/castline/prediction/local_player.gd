@@ -71,6 +71,7 @@ func apply_tick(message: Dictionary) -> Array[Dictionary]:
 	_begin_change(true)
 	var events := _mirror.apply(message)
 	forecast.catch_up()
+	_clock.record_lateness(forecast.lateness())
 	forecast.expect(_connection.unacked(), _landing_tick())
 	windups = windups.filter(func(windup: Dictionary) -> bool: return windup.seq > _mirror.ack)
 	return events
