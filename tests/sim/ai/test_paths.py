@@ -85,6 +85,20 @@ def test_a_wide_bot_comes_to_a_small_target_that_stands_against_a_wall():
     assert is_at(play.at(90), (4, 0))
 
 
+@pytest.mark.parametrize(
+    ("walls", "at"),
+    [([SCREEN], (2, 0)), ([{"pillar": [0, 0], "radius": 2}], (0, 0)), ([SCREEN] * 40, (0, 0))],
+    ids=["spawned on a wall", "spawned in a pillar", "one wall forty times"],
+)
+def test_a_bot_arrives_in_an_awkward_arena(walls, at):
+    assert is_at(yard(CHASE, walls=walls, at=at).at(60), (6, 0), within=1.01)
+
+
+def test_a_bot_that_is_bound_for_a_point_outside_the_bounds_stops_at_the_edge():
+    space = {"bounds": [[-9, -9], [9, 9]], "walls": [SCREEN]}
+    assert is_at(yard({"go_to": [50, 1]}, space=space).at(60), (8.5, 1))
+
+
 def test_a_horde_shares_its_searches():
     play = yard(CHASE)
     play.at(2, *[do("spawn", f"rex-{index}", kind="beast", at=[-index / 4, index % 5 - 2]) for index in range(40)])
