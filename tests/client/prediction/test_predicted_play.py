@@ -49,7 +49,7 @@ def setbacks(play, clip):
     """Return by how many milliseconds the clip fell behind the clock from each frame to the next."""
     shown = [(frame["at"], frame["clips"][0]) for frame in play.frames]
     times = [(at, layer["playback_time"]) for at, layer in shown if layer["actionclip"] == clip]
-    playing = [(at, time * 1000) for at, time in times if 0 < time < 0.5]
+    playing = [(at, time * 1000) for at, time in times if time < 0.5]
     return [later[0] - earlier[0] - (later[1] - earlier[1]) for earlier, later in pairwise(playing)]
 
 

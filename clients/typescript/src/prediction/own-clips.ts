@@ -52,8 +52,8 @@ export class OwnLayer {
   /** The moment at which the stay is shown, in ticks, and the local time at which that was so. */
   #moment = 0;
   #seconds = 0;
-  /** The blend into the stay: the layer as it began, the ticks that have passed since, and how many of them it waits. */
-  #blend: { entered: ActiveClip; outgoing: ActiveClip; passed: number; wait: number } | undefined;
+  /** The blend into the stay: the layer as it began, and the ticks that have passed since. */
+  #blend: { entered: ActiveClip; passed: number } | undefined;
 
   constructor(rule: LayerRule, info: LayerInfo, tickRate: number) {
     this.#rule = rule;
@@ -132,23 +132,22 @@ export class OwnLayer {
 
   /** Starts to show another stay. `isNew` says that it has only just begun, and `follows` that the last was right. */
   #switchTo(stay: Stay, isNew: boolean, follows: boolean, arrival: number, passed: number): void {
-    // A clip that comes as a surprise, such as a flinch, is shown from its start and then catches up.
-    this.#moment = isNew && !follows && this.#shown ? Math.min(arrival, stay.tick) : arrival;
+    this.#moment = arrival;
     if (!this.#shown) return;
+    // A clip plays from its start at once, whether its tick is still to come or it is a surprise, such as a flinch.
+    if (isNew && (!follows || stay.tick > arrival)) this.#moment = stay.tick;
     const outgoing = advanced(this.#info, this.#shown.clip, this.#clockSeconds(passed));
     const { transition, transition_source, transition_duration } = stay.at(stay.tick);
     const fade = isNew ? transition_duration : CORRECTING_FADE_SECONDS;
     const entered = { ...entering(outgoing, stay.clip, 0, fade), ...(isNew && { transition, transition_source }) };
-    this.#blend = { entered, outgoing, passed: 0, wait: Math.max(0, stay.tick - arrival) };
+    this.#blend = { entered, passed: 0 };
   }
 
   /** Gives a clip the blend from what was really on the screen, in place of the blend that the rules would have. */
   #blended(clip: ActiveClip): ActiveClip {
     if (!this.#blend) return clip;
-    const { entered, outgoing, passed, wait } = this.#blend;
     const { previous_weights: _, previous_speed: __, ...own } = clip;
-    const waited = advanced(this.#info, outgoing, this.#clockSeconds(Math.min(passed, wait))).playback_time;
-    const blend = advanced(this.#info, { ...entered, previous_time: waited }, this.#clockSeconds(passed - wait));
+    const blend = advanced(this.#info, this.#blend.entered, this.#clockSeconds(this.#blend.passed));
     return { ...own, ...blend, playback_time: clip.playback_time };
   }
 }
