@@ -33,8 +33,8 @@ namespace Castline
         private double _moment;
         private double _seconds;
 
-        // The blend into the stay: the layer as it began, the ticks that have passed since, and how many of them it waits.
-        private (ActiveClip Entered, ActiveClip Outgoing, double Wait)? _blend;
+        // The blend into the stay: the layer as it began, and the ticks that have passed since.
+        private ActiveClip? _blend;
         private double _blendTicks;
 
         public OwnLayer(LayerRule rule, LayerInfo info, int tickRate) => (Rule, Info, _tickRate) = (rule, info, tickRate);
@@ -116,21 +116,21 @@ namespace Castline
         private void SwitchTo(int stay, bool isNew, bool follows, double arrival, double passed)
         {
             var (clip, tick, _) = _stays[stay];
-            // A clip that comes as a surprise, such as a flinch, is shown from its start and then catches up.
-            _moment = isNew && !follows && _shown != null ? Math.Min(arrival, tick) : arrival;
+            _moment = arrival;
             if (!(_shown is { } shown)) return;
+            // A clip plays from its start at once, whether its tick is still to come or it is a surprise, such as a flinch.
+            if (isNew && (!follows || tick > arrival)) _moment = tick;
             var (outgoing, begun) = (After(shown.OnScreen, passed), At(stay, tick));
             var entered = outgoing.FadingTo(clip, 0, isNew ? begun.TransitionDuration : CorrectingFadeSeconds, 1);
             if (isNew) (entered.Transition, entered.TransitionSource) = (begun.Transition, begun.TransitionSource);
-            (_blend, _blendTicks) = ((entered, outgoing, Math.Max(0, tick - arrival)), 0);
+            (_blend, _blendTicks) = (entered, 0);
         }
 
         /// <summary>Gives a clip the blend from what was really on the screen, in place of the rules' own blend.</summary>
         private ActiveClip Blended(in ActiveClip clip)
         {
-            if (!(_blend is var (entered, outgoing, wait))) return clip;
-            entered.PreviousTime = After(outgoing, Math.Min(_blendTicks, wait)).PlaybackTime;
-            var blended = After(entered, _blendTicks - wait);
+            if (!(_blend is { } entered)) return clip;
+            var blended = After(entered, _blendTicks);
             (blended.PlaybackTime, blended.Progress, blended.PlaybackSpeed, blended.Weights) = (clip.PlaybackTime, clip.Progress, clip.PlaybackSpeed, clip.Weights);
             return blended;
         }

@@ -28,8 +28,7 @@ var _shown_clip: Dictionary
 ## The moment at which the stay is shown, in ticks, and the local time at which that was so.
 var _moment := 0.0
 var _seconds := 0.0
-## The blend into the stay: the layer as it was `entered`, the `outgoing` clip, the ticks that have
-## `passed` since, and how many of those it has to `wait`.
+## The blend into the stay: the layer as it was `entered`, and the ticks that have `passed` since.
 var _blend := {}
 
 
@@ -155,10 +154,10 @@ func _switch_to(
 	_moment = arrival
 	if _shown_stay.is_empty():
 		return
-	# A clip that comes as a surprise, such as a flinch, is shown from its start and then catches
-	# up.
-	if is_new and not follows:
-		_moment = minf(arrival, stay.tick)
+	# A clip plays from its start at once, whether its tick is still to come or it is a surprise,
+	# such as a flinch.
+	if is_new and (not follows or stay.tick > arrival):
+		_moment = stay.tick
 	var outgoing := _advanced(_shown_clip, passed)
 	var start := _at(stay, stay.tick)
 	var fade: float = start.transition_duration if is_new else CORRECTING_FADE_SECONDS
@@ -166,22 +165,14 @@ func _switch_to(
 	if is_new:
 		entered.transition = start.transition
 		entered.transition_source = start.transition_source
-	_blend = {
-		"entered": entered,
-		"outgoing": outgoing,
-		"passed": 0.0,
-		"wait": maxf(0.0, stay.tick - arrival)
-	}
+	_blend = {"entered": entered, "passed": 0.0}
 
 
 ## Gives a clip the blend from what was really on the screen, in place of the rules' own blend.
 func _blended(clip: Dictionary) -> Dictionary:
 	if _blend.is_empty():
 		return clip
-	_blend.entered.previous_time = (
-		_advanced(_blend.outgoing, minf(_blend.passed, _blend.wait)).playback_time
-	)
-	var blend := _advanced(_blend.entered, _blend.passed - _blend.wait)
+	var blend := _advanced(_blend.entered, _blend.passed)
 	blend.playback_time = clip.playback_time
 	clip.erase("previous_weights")
 	clip.erase("previous_speed")
