@@ -1,13 +1,10 @@
 """Writes protocol/vectors/prediction.json from the server's own rules: `python -m tests.protocol.predicting`."""
 
 import json
-from types import SimpleNamespace
 
 from castline.game.description import describe
-from castline.host.net.link import unframe
 from castline.host.replication.prediction import PredictionFeed
 from castline.host.served_game import ServedGame
-from castline.protocol.codecs import JSON
 from castline.sim.room import Room
 from tests.support.games import ROOT, game_of
 from tests.support.generators.predictable import PredictableGame
@@ -40,11 +37,11 @@ def _motion(body):
 
 def record(source, plan):
     """Play the commands of `plan` in a game, and return what the player `ana` sends, is sent and should predict."""
-    game, frames, steps = game_of(source), [], []
-    room, feed = Room(game), PredictionFeed(SimpleNamespace(codec=JSON, write=frames.append), ServedGame(game))
+    game, steps = game_of(source), []
+    room, feed = Room(game), PredictionFeed(ServedGame(game))
     for commands in plan:
         events, actor = room.step(commands), room.actors["ana"]
-        feed.send(actor, room.played == room.tick and actor in room.last_awake)
+        message = feed.next_message(actor, room.played == room.tick and actor in room.last_awake)
         step = {
             "commands": [
                 {"type" if key == "do" else key: value for key, value in command.items() if key != "actor"}
@@ -52,7 +49,7 @@ def record(source, plan):
                 if command["do"] in _PLAYERS_COMMANDS
             ],
             "interference": [command for command in commands if command["do"] not in _PLAYERS_COMMANDS],
-            "message": json.loads(unframe(frames.pop())) if frames else None,
+            "message": message,
             "body": actor.body and _motion(actor.body),
             "events": list(_expected(events, actor)),
         }

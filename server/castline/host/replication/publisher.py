@@ -1,6 +1,6 @@
 """Sends a room's ticks to its seats, and welcomes the seats that are new."""
 
-from typing import Final
+from typing import Any, Final
 
 from castline.game.problems import quote
 from castline.host.net.link import frame
@@ -151,7 +151,13 @@ class Publisher:
             awake = set(room.last_awake)
             for seat, feed in self._feeds.items():
                 if (actor := self._own_actor(seat)) is not None:
-                    self._metrics.sent_bytes += feed.send(actor, actor in awake)
+                    self._send_prediction(seat, feed.next_message(actor, actor in awake))
+
+    def _send_prediction(self, seat: Seat, message: dict[str, Any] | None) -> None:
+        if message is not None:
+            data = frame(seat.codec.encode(message), seat.codec.is_binary)
+            self._metrics.sent_bytes += len(data)
+            seat.write(data)
 
     def _own_actor(self, seat: Seat) -> Actor | None:
         return self._room.actors.get(seat.actor or "") if self._router.is_owner(seat.player, seat.actor or "") else None
@@ -194,9 +200,9 @@ class Publisher:
         shared.audience.seats.append(seat)
         self._unwritten[seat] = Welcome(seat, shared, self._router, report)
         if seat.predicts and seat.actor is not None:
-            feed = self._feeds[seat] = PredictionFeed(seat, self._served_game)
+            feed = self._feeds[seat] = PredictionFeed(self._served_game)
             if (actor := self._own_actor(seat)) is not None:
-                self._metrics.sent_bytes += feed.send(actor, True)
+                self._send_prediction(seat, feed.next_message(actor, True))
         if greetings := self._joining.pop(seat):
             seat.write(frame(codec.join_tick(self._room.tick, codec.encode_each(greetings), None, []), codec.is_binary))
 
