@@ -65,8 +65,8 @@ def _clip_setback(_: float, frames: list[Frame]) -> float:
     setbacks = [
         (later.time - earlier.time) - (later.clip_time - earlier.clip_time)
         for earlier, later in pairwise(frames)
-        # The clip stands still until its tick comes, and again at its end. Neither is a setback.
-        if earlier.clip == later.clip == "roll" and earlier.clip_time > 0 and later.clip_time < 0.5
+        # Near its end the clip stands still, and that is no setback.
+        if earlier.clip == later.clip == "roll" and later.clip_time < 0.5
     ]
     return max(0, max(setbacks, default=inf) * 1000)
 

@@ -56,7 +56,7 @@ namespace Castline.Tests
                 foreach (var step in steps.Skip(start + 1).Take(TicksAhead).TakeWhile(step => step["interference"].IsNull))
                 {
                     actor.Events.Clear();
-                    predictor.Step(step["commands"].Items.Select(CommandOf));
+                    predictor.Step(step["commands"].Items.Select(CommandOf).ToList());
                     var given = actor.Events.Select((happening, index) => Fields(happening, step["events"][index]));
                     Check.Same(
                         Essentials(given, actor.Body, actor.State, actor.Tick),

@@ -17,6 +17,7 @@ namespace Castline.Predicting
         private const int MostQueuedValues = 4;
 
         private readonly State _state;
+        private readonly List<KeyValuePair<string, double[]>> _waitingInputs = new();
 
         // For each of the rules' actions, what it does on this tick.
         private readonly (double Value, double Before, string[] Used, bool IsTriggered, bool IsReleased)[] _polled;
@@ -33,7 +34,7 @@ namespace Castline.Predicting
         public Skills Skills { get; }
 
         /// <summary>Runs the next tick, with the commands that reach the server in time for it.</summary>
-        public void Step(IEnumerable<Message> commands)
+        public void Step(List<Message> commands)
         {
             Actor.Tick++;
             var orders = (Action?)null;
@@ -126,7 +127,12 @@ namespace Castline.Predicting
         /// <summary>Takes the inputs' next values, and stops and uses the skills of the actions released and pressed.</summary>
         private void RunActions()
         {
-            foreach (var (input, values) in _state.Inputs.Where(input => input.Value.Length > 1).ToArray())
+            _waitingInputs.Clear();
+            foreach (var input in _state.Inputs)
+            {
+                if (input.Value.Length > 1) _waitingInputs.Add(input);
+            }
+            foreach (var (input, values) in _waitingInputs)
             {
                 // An input flips at most once a tick. If the first waiting value does not flip it, the next is taken too.
                 _state.Inputs[input] = values.Skip(values.Length > 2 && (values[0] == 0) == (values[1] == 0) ? 2 : 1).ToArray();

@@ -245,6 +245,8 @@ namespace Castline.Predicting
             return found;
         }
 
-        public static string[] Of(Blockers blockers) => Array.FindAll(Names, name => ((int)blockers & 1 << Array.IndexOf(Names, name)) != 0);
+        public static string[] Of(Blockers blockers) => blockers == Blockers.None
+            ? Array.Empty<string>()
+            : Array.FindAll(Names, name => ((int)blockers & 1 << Array.IndexOf(Names, name)) != 0);
     }
 }
