@@ -55,8 +55,8 @@ def test_a_bot_in_range_behind_a_wall_still_goes_round_and_stops_as_soon_as_it_h
     assert x < 3
 
 
-@pytest.mark.parametrize(("radius", "goes_through"), [(0.4995, True), (0.5, False), (0.501, False)])
-def test_a_bot_takes_a_gap_only_if_the_gap_is_wider_than_its_body(radius, goes_through):
+@pytest.mark.parametrize(("radius", "goes_through"), [(0.4995, True), (0.5, True), (0.501, False)])
+def test_a_bot_takes_a_gap_only_if_the_gap_is_as_wide_as_its_body(radius, goes_through):
     walls = [{"box": [[2, 0.5], [4, 9]]}, {"box": [[2, -0.5], [4, -9]]}]
     play = yard(CHASE, walls=walls, body={"radius": radius}, at=(0, 3), hero_at=(7, -3))
     assert (max(abs(y) for _, y in track(play, 90)) < 9) == goes_through
@@ -64,13 +64,14 @@ def test_a_bot_takes_a_gap_only_if_the_gap_is_wider_than_its_body(radius, goes_t
 
 
 @pytest.mark.parametrize("speed", [1.7, 5, 23])
-def test_a_bot_turns_the_corners_of_a_corridor_that_is_a_thousandth_wider_than_its_body(speed):
+@pytest.mark.parametrize(("radius", "solid"), [(0.4995, False), (0.5, False), (0.5, True)])
+def test_a_bot_turns_the_corners_of_a_corridor_that_just_fits_its_body(speed, radius, solid):
     walls = [
         {"line": [[0, 9], [0, 1], [2, 1], [2, 4], [6, 4], [6, 9]]},
         {"line": [[0, -9], [0, 0], [3, 0], [3, 3], [6, 3], [6, -9]]},
     ]
     space = {"walls": walls, "bounds": [[-9, -9], [9, 9]]}
-    play = yard({"go_to": [8, 0]}, body={"speed": speed, "radius": 0.4995}, at=(-3, 2), space=space)
+    play = yard({"go_to": [8, 0]}, body={"speed": speed, "radius": radius, "solid": solid}, at=(-3, 2), space=space)
     assert is_at(play.at(150), (8, 0), within=2)
 
 

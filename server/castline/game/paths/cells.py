@@ -3,6 +3,9 @@
 A body's centre must stay a radius away from each wall, so each wall is grown by the radius and the body becomes a
 point. A grown wall has round ends, and a polygon round it stands in for it. Where two such polygons would close a gap
 that the body fits through, each gets one more side, which faces the gap. So no gap is lost, however tight it is.
+
+Walls are grown by a small margin too, so that paths do not scrape them. The walls of a gap that is no wider than the
+body are grown by a little less than the radius instead, which leaves a thin cell between them.
 """
 
 from __future__ import annotations
@@ -19,6 +22,8 @@ BOTTOM: Final = 2
 TOP: Final = 3
 
 HAIR: Final = 1e-7  # A point this close to a line is on the line.
+MARGIN: Final = 4e-4  # The `radius` of each function here is the body's radius and this much more.
+_TIGHT_MARGIN: Final = -5e-5
 # A wall's polygon reaches at most this many times as far as the grown wall does, which an octagon's corners do.
 OUTLINE_REACH: Final = 1.0825
 _DIAGONAL: Final = sqrt(0.5)
@@ -60,8 +65,10 @@ def free_polygons(
     line = TOP + 1
     for wall in walls:
         sides: list[_Side] = []
-        for x, y in _normals(wall, walls, radius):
-            offset = max(wall.ax * x + wall.ay * y, wall.bx * x + wall.by * y) + wall.radius + radius
+        facing_gaps, is_tight = _gaps(wall, walls, radius)
+        reach = wall.radius + (radius - MARGIN + _TIGHT_MARGIN if is_tight else radius)
+        for x, y in _normals(wall, radius) + facing_gaps:
+            offset = max(wall.ax * x + wall.ay * y, wall.bx * x + wall.by * y) + reach
             sides.append(_Side(x, y, offset, line))
             line += 2
         remaining: list[list[Corner]] = []
@@ -71,7 +78,7 @@ def free_polygons(
     return polygons
 
 
-def _normals(wall: Wall, walls: list[Wall], radius: float) -> list[tuple[float, float]]:
+def _normals(wall: Wall, radius: float) -> list[tuple[float, float]]:
     """Return the directions that the sides of a wall's polygon face. The long sides come first, and cut off most."""
     x, y, reach = wall.ux, wall.uy, wall.radius + radius
     normals = [(-y, x), (y, -x), (x, y), (-x, -y)]
@@ -80,13 +87,21 @@ def _normals(wall: Wall, walls: list[Wall], radius: float) -> list[tuple[float, 
     for _ in range(1 if reach <= 3 * radius else 2 if reach <= 12 * radius else 3):
         normals += [(x * cosine - y * sine, x * sine + y * cosine) for x, y in normals]
         cosine, sine = sqrt((1 + cosine) / 2), sqrt((1 - cosine) / 2)
+    return normals
+
+
+def _gaps(wall: Wall, walls: list[Wall], radius: float) -> tuple[list[tuple[float, float]], bool]:
+    """Return the directions of the narrow gaps beside a wall, and whether any is too tight for the margin."""
+    normals: list[tuple[float, float]] = []
+    reach, is_tight = wall.radius + radius, False
     for other in walls:
         if other is not wall:
             dx, dy = _shortest_step(wall, other)
             distance, both = sqrt(dx * dx + dy * dy), reach + other.radius + radius
-            if both < distance < both * OUTLINE_REACH:
+            if both - 2 * MARGIN + _TIGHT_MARGIN < distance < both * OUTLINE_REACH:
                 normals.append((dx / distance, dy / distance))
-    return normals
+                is_tight = is_tight or distance < both - _TIGHT_MARGIN
+    return normals, is_tight
 
 
 def _shortest_step(wall: Wall, other: Wall) -> tuple[float, float]:

@@ -7,13 +7,12 @@ from operator import attrgetter
 from typing import Final
 
 from castline.game.geometry.walls import Walls
+from castline.game.paths.cells import MARGIN
 from castline.game.paths.mesh import Cell, Mesh, Point, Spot, distance
 from castline.game.paths.search import Search, Way, taut_line
 from castline.protocol import limits
 from castline.protocol.motion import Wall
 
-# The mesh is made for a body that is wider by this much, because a body jams in a gap of just its own width.
-_MARGIN: Final = 4e-4
 # Lines are tested for a body that is thinner by this much, so that a body which touches a wall can walk along it.
 _SLACK: Final = 1e-4
 # Goals within one square of a grid share a search, so a target that moves needs a new search only now and then. For a
@@ -43,7 +42,7 @@ class Pathfinder:
     def __init__(self, low: Point, high: Point, walls: Walls, radius: float) -> None:
         self.walls = walls
         self._radius = radius - _SLACK
-        self._mesh = Mesh(low, high, list(walls.all), radius + _MARGIN)
+        self._mesh = Mesh(low, high, list(walls.all), radius + MARGIN)
         self._searches: dict[tuple[int, float, float, float], Search] = {}  # The one that was used last is last.
         self._kept_steps = 0
         self._regions: dict[Cell, _Region] = {}
@@ -81,7 +80,7 @@ class Pathfinder:
         if goal.away > 0:
             # The mesh keeps a little off round corners, where the body itself can get closer.
             share = self.walls.clearance(goal.x, goal.y, to_x - goal.x, to_y - goal.y, self._radius + _SLACK)
-            if share * goal.away > 2 * _MARGIN:
+            if share * goal.away > 2 * MARGIN:
                 points.append((goal.x + (to_x - goal.x) * share, goal.y + (to_y - goal.y) * share))
         return [(start.x, start.y), *points] if start.away > 0 else points
 

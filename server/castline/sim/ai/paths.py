@@ -56,6 +56,11 @@ class Paths:
             self._walls, self._walls_id = walls, crc32(repr(numbers).encode())
         return self._walls_id
 
+    def is_followed_by(self, actor: Actor) -> bool:
+        """Return whether paths steer an actor, because it was sent somewhere or is a bot that finds its way."""
+        is_finding = actor.bot is not None and any(rule.finds_paths for rule in actor.kind.rules)
+        return is_finding or actor.order in self.sent
+
     def send(self, body: Body, goal: Point) -> None:
         """Let go of the actor's walking keys, and have it walk to a point from this tick on."""
         actor = body.actor

@@ -3,7 +3,7 @@
 from math import sqrt
 from typing import Final
 
-from castline.protocol.motion import DEEPEST, Wall, circle_contact, cut, step
+from castline.protocol.motion import DEEPEST, Wall, circle_contact, cut
 from castline.sim.solids.patience import is_out_of_patience
 from castline.sim.solids.solid import Solid
 
@@ -17,14 +17,14 @@ _GLANCING: Final = 0.25
 def slide(solid: Solid, tick_rate: int) -> None:
     """Slide a body's velocity along the walls, and round the firm bodies as if they were pillars.
 
-    Clients predict a player's walk with the same call of `step`.
+    Clients predict a player's walk with the same walls and pillars.
     """
     body, walls = solid.body, solid.walls
     for other in solid.near:
         if other.is_firm and other.wants_to_stand() and not solid.is_dashing:
             walls = [*walls, Wall(other.body.x, other.body.y, other.body.x, other.body.y, other.radius)]
     if walls:
-        solid.vx, solid.vy = step(walls, body.x, body.y, solid.vx, solid.vy, solid.radius, tick_rate)
+        solid.vx, solid.vy = body.slide(walls, solid.vx, solid.vy)
     solid.dx, solid.dy = solid.vx / tick_rate, solid.vy / tick_rate
 
 
@@ -85,7 +85,7 @@ def _move(solid: Solid, tick_rate: int) -> None:
         scale = tick_rate * solid.span / length if length > solid.span else float(tick_rate)
         vx, vy = cut(solid.dx * scale), cut(solid.dy * scale)
         if solid.walls:
-            vx, vy = step(solid.walls, body.x, body.y, vx, vy, solid.radius, tick_rate)
+            vx, vy = body.slide(solid.walls, vx, vy)
     share = _free_share(solid, vx / tick_rate, vy / tick_rate)
     if share < 1.0:
         vx, vy = cut(vx * share), cut(vy * share)

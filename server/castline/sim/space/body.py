@@ -15,7 +15,7 @@ from castline.game.geometry.distances import gap_to_circle
 from castline.game.geometry.landing import blink_landing
 from castline.game.specs.space import BodySpec, Point
 from castline.protocol import limits
-from castline.protocol.motion import KEY_INPUTS, STICK_INPUTS, shown_position, step, walk
+from castline.protocol.motion import DEEPEST, KEY_INPUTS, STICK_INPUTS, Wall, shown_position, step, walk
 from castline.sim.bounds import clamp
 from castline.sim.saved_fields import Saved, load_fields, save_fields
 from castline.sim.solids.solid import Solid
@@ -28,6 +28,10 @@ if TYPE_CHECKING:
 
 # A stretch of straight motion: a tick, the position at the end of that tick, and the velocity from then on.
 Leg = tuple[int, float, float, float, float]
+
+_JAMMED: Final = 0.7  # A body may be jammed if walls leave it less than this share of its speed.
+_SQUEEZE: Final = 0.001  # How much smaller a jammed body's radius becomes for one move.
+_FREED: Final = 0.25  # The thinner body's move is used only if it gains this share of the speed.
 
 _SAVED: Final = ("x", "y", "vx", "vy", "facing", "aim_angle", "aim_point", "lag", "home", "trail")
 _SAVED_SHOVE: Final = ("vx", "vy", "ticks", "skill", "through_bodies", "is_blink")
@@ -174,8 +178,25 @@ class Body(Occupant):
         if vx or vy:
             tick_rate = space.tick_rate
             if walls := space.walls.near(x, y, (abs(vx) + abs(vy)) / tick_rate + 2 * self.radius):
-                vx, vy = step(walls, x, y, vx, vy, self.radius, tick_rate)
+                vx, vy = self.slide(walls, vx, vy)
         self.advance(vx, vy)
+
+    def slide(self, walls: list[Wall], vx: float, vy: float) -> Point:
+        """Return the velocity that the body has once it has slid along these walls.
+
+        Rounding can jam a body in a gap of exactly its own width. A player wiggles the stick to get free. A body that
+        follows paths cannot, so it is tried again a little thinner.
+        """
+        x, y, tick_rate = self.x, self.y, self.space.tick_rate
+        slid_x, slid_y = step(walls, x, y, vx, vy, self.radius, tick_rate)
+        wanted, progress = vx * vx + vy * vy, slid_x * vx + slid_y * vy
+        if progress < _JAMMED * wanted and self.space.paths.is_followed_by(self.actor):
+            thin_x, thin_y = step(walls, x, y, vx, vy, self.radius - _SQUEEZE, tick_rate)
+            if thin_x * vx + thin_y * vy > progress + _FREED * wanted:
+                x, y = x + thin_x / tick_rate, y + thin_y / tick_rate
+                if all(wall.gap(x, y) >= self.radius - DEEPEST for wall in walls):
+                    return thin_x, thin_y
+        return slid_x, slid_y
 
     def advance(self, vx: float, vy: float) -> None:
         """Move for one tick at a velocity that nothing is in the way of."""
