@@ -27,8 +27,11 @@ class _Slot:
 	## The start of the names of the slot's nodes.
 	var name: String
 	var player := AnimationNodeAnimation.new()
+	## The position in the animation, or INF while the slot is free.
 	var time := INF
-	var is_playing := false
+	## The paths of its parameters in the tree.
+	var speed_path: StringName
+	var blend_path: StringName
 
 
 class _Layer:
@@ -125,6 +128,8 @@ func _rebuild(layers: Array[Dictionary]) -> void:
 		for number in maxi(count, layers[index].motions.size()):
 			var slot := _Slot.new()
 			slot.name = "%s_slot%d" % [layer.name, number]
+			slot.speed_path = _prefix + slot.name + "_speed/scale"
+			slot.blend_path = _prefix + slot.name + "/blend_amount"
 			# A tree refuses to run while one of its nodes has no animation.
 			slot.player.animation = layers[0].motions[0].animation
 			_add(slot.name + "_play", slot.player, [])
@@ -143,6 +148,10 @@ func _rebuild(layers: Array[Dictionary]) -> void:
 		below = layer.name if below else chain
 		_layers.append(layer)
 	_graph.connect_node(&"output", 0, below)
+	# The tree keeps the values that parameters of the same names had before.
+	for layer in _layers:
+		for slot: _Slot in layer.slots.slice(1):
+			_tree.set(slot.blend_path, 0.0)
 
 
 func _add(node_name: String, node: AnimationNode, inputs: Array[String]) -> void:
@@ -160,17 +169,18 @@ func _play(layer: _Layer, motions: Array, seconds: float) -> float:
 	var total := 0.0
 	for slot in layer.slots:
 		var motion: Dictionary = assigned.get(slot, {})
+		if motion.is_empty() and slot.time == INF:
+			continue
 		var step := _step(slot, motion) if motion else 0.0
 		if step == INF:
 			slot.player.animation = motion.animation
 			_tree.set(_prefix + slot.name + "_seek/seek_request", motion.time)
-		_tree.set(_prefix + slot.name + "_speed/scale", 0.0 if step == INF else step / seconds)
-		slot.is_playing = not motion.is_empty()
+		_tree.set(slot.speed_path, 0.0 if step == INF else step / seconds)
 		slot.time = motion.get("time", INF)
 		var weight: float = motion.get("weight", 0.0)
 		total += weight
 		if slot != layer.slots[0]:
-			_tree.set(_prefix + slot.name + "/blend_amount", weight / total if weight else 0.0)
+			_tree.set(slot.blend_path, weight / total if weight else 0.0)
 	return total
 
 
@@ -194,7 +204,7 @@ func _assign(slots: Array[_Slot], motions: Array) -> Dictionary[_Slot, Dictionar
 
 ## Returns how far a slot must play to reach a motion's time, or INF if it has to seek.
 func _step(slot: _Slot, motion: Dictionary) -> float:
-	if not slot.is_playing or slot.player.animation != motion.animation:
+	if slot.time == INF or slot.player.animation != motion.animation:
 		return INF
 	var animation := _tree.get_animation(motion.animation)
 	var step: float = motion.time - slot.time

@@ -43,11 +43,12 @@ func _process(_delta: float) -> void:
 	var wanted := {}
 	room = _NearestRoom.of(self, room)
 	if room != null:
+		var match_id := room.match_id
 		for actor in room.actors:
-			wanted[actor] = [room.match_id, room.kind(actor)]
+			wanted[actor] = [match_id, room.kind(actor)]
 		if object_scene or object_scenes:
 			for shown in room.objects:
-				wanted[shown.uid] = [room.match_id, shown.name]
+				wanted[shown.uid] = [match_id, shown.name]
 				if shown.get("replaces") in _instances:
 					_hand_over(shown.replaces, shown.uid)
 	for key: Variant in _instances.keys():
