@@ -1,6 +1,7 @@
 extends "suite.gd"
 ## Holds the predictor to what the server did in protocol/vectors/prediction.json.
 
+const Blink := preload("../addons/castline/prediction/blink.gd")
 const Fields := preload("../addons/castline/mirror/fields.gd")
 const Motion := preload("../addons/castline/prediction/motion.gd")
 const Predictor := preload("../addons/castline/predictor/predictor.gd")
@@ -17,6 +18,7 @@ class Arena:
 	extends "../addons/castline/predictor/world.gd"
 
 	var walls: Array[Wall] = []
+	var fixed: Array
 	var others: Dictionary
 	var rules: Dictionary
 
@@ -26,7 +28,7 @@ class Arena:
 		return Motion.step(walls, x, y, velocity, rules.body.radius, rules.tick_rate)
 
 	func land(x: float, y: float, move: PackedFloat64Array, _tick: int) -> PackedFloat64Array:
-		return Motion.blink(walls, walls.slice(-4), x, y, move, rules.body.radius)
+		return Blink.landing(walls, fixed, [x, y], move, rules.body.radius)
 
 	func body(actor: String) -> Dictionary:
 		return others.get(actor, {})
@@ -36,6 +38,7 @@ func test_the_prediction_equals_the_server_until_something_interferes() -> void:
 	for case: Dictionary in vectors("prediction").cases:
 		var arena := Arena.new()
 		arena.walls.assign(case.walls.map(Wall.new))
+		arena.fixed = case.walls
 		arena.others = case.others
 		var known := _known_states(case.steps)
 		for start in range(0, known.size(), TICKS_APART):
@@ -47,6 +50,17 @@ func test_the_prediction_equals_the_server_until_something_interferes() -> void:
 					break
 				var where := "%s, tick %d from tick %d" % [case.name, tick, start]
 				_check_step(predictor, case.steps[tick], known[tick].state, where)
+
+
+func test_a_blink_crosses_a_box_but_never_lands_inside_it() -> void:
+	var box := [[2, -2, 6, -2, 0], [6, -2, 6, 2, 0], [6, 2, 2, 2, 0], [2, 2, 2, -2, 0]]
+	var fixed := box + [[-9, -9, 9, -9, 0], [9, -9, 9, 9, 0], [9, 9, -9, 9, 0], [-9, 9, -9, -9, 0]]
+	var walls: Array[Wall] = []
+	walls.assign(fixed.map(Wall.new))
+	var landings := []
+	for distance: float in [4, 7, 20]:
+		landings.append(Blink.landing(walls, fixed, [0, 0], [distance, 0], 0.5)[0])
+	same(landings, [1.5, 7, 8.5])
 
 
 func _check_step(predictor: Predictor, step: Dictionary, state: Dictionary, where: String) -> void:

@@ -29,11 +29,6 @@ func apply(event: Dictionary) -> void:
 	standing = _Fields.with_item(standing, event.uid, wall)
 
 
-## Returns the four sides of the arena.
-func bounds() -> Array[_Wall]:
-	return _fixed.slice(-4)
-
-
 ## Returns the segments within [param reach] of a point that stand on a tick, in the server's order.
 ## The tick may be in the future.
 func near(x: float, y: float, reach: float, tick: int) -> Array[_Wall]:

@@ -66,34 +66,6 @@ static func step(
 	return [vx, vy]
 
 
-## Returns the farthest point of a blink at which a body has room. [param bounds] are the four sides
-## of the arena, which a blink cannot cross.
-static func blink(
-	walls: Array[_Wall],
-	bounds: Array[_Wall],
-	x: float,
-	y: float,
-	move: PackedFloat64Array,
-	radius: float
-) -> PackedFloat64Array:
-	var inside := 1.0
-	for side in bounds:
-		inside = minf(inside, side.contact(x, y, move[0], move[1], radius))
-	var shares := [inside]
-	for wall in walls:
-		shares.append(minf(inside, wall.contact(x, y, move[0], move[1], radius)))
-	shares.sort()
-	shares.reverse()
-	for share: float in shares:
-		var point: PackedFloat64Array = [x + move[0] * share, y + move[1] * share]
-		if walls.all(
-			func(wall: _Wall) -> bool:
-				return wall.gap(point[0], point[1]) >= radius - DEEPEST_OVERLAP
-		):
-			return point
-	return [x, y]
-
-
 ## Rounds a velocity towards zero to a thousandth.
 static func truncate(velocity: float) -> float:
 	return int(velocity * 1000.0 * (1.0 + 1e-12)) / 1000.0

@@ -2,6 +2,7 @@ extends "../predictor/world.gd"
 ## Answers the predictor's questions about walls and other bodies, from what the mirror holds. One
 ## instance serves one run of the predictor.
 
+const _Blink := preload("blink.gd")
 const _Mirror := preload("../mirror/mirror.gd")
 const _Motion := preload("motion.gd")
 const _Neighbours := preload("neighbours.gd")
@@ -44,7 +45,7 @@ func slide(
 
 func land(x: float, y: float, move: PackedFloat64Array, tick: int) -> PackedFloat64Array:
 	var walls := _mirror.walls.near(x, y, 2.0 * _radius + _Wall.length(move[0], move[1]), tick)
-	return _Motion.blink(walls, _mirror.walls.bounds(), x, y, move, _radius)
+	return _Blink.landing(walls, _mirror.game.space.walls, [x, y], move, _radius)
 
 
 func body(actor: String) -> Dictionary:
