@@ -359,9 +359,22 @@ def test_a_name_whose_accents_are_separate_characters_is_the_same_name(studio):
     assert list(space["points"]) == ["d\u00e9part"]
 
 
+@pytest.mark.parametrize("name", ["boss room-2", "boss_room_2"])
+def test_a_zone_answers_to_its_name_as_the_map_spells_it(studio, name):
+    objects = things({"name": "boss room-2", "width": 32, "height": 32})
+    all_in = f"count(hero, in({name}) and in('{name}')) == 3"
+    room = {
+        "spawns": [{"kind": "hero", "at": name}, {"kind": "hero", "zone": name}],
+        "ends_when": [{"when": all_in, "outcome": "in"}],
+    }
+    game = studio.load(level(objects), {"zones": {name: {"on_enter": [{"emit": "came"}]}}}, room=room).game
+    events = Room(game).step([{"do": "spawn", "actor": "ana", "kind": "hero", "at": name}])
+    assert [event["event"] for event in events if event["event"] in ("custom", "result")] == ["custom"] * 3 + ["result"]
+
+
 def test_a_wrong_point_and_a_map_without_walls_are_explained(studio):
     assert "unknown point 'strat'; did you mean 'start'?" in studio.refusal(ROOM, teams={"red": {"at": "strat"}})
-    assert "'camp' is a zone" in studio.refusal(ROOM, teams={"red": {"at": ["camp", "start"]}})
+    assert "'from' names a map's layer" in studio.refusal(ROOM, {"walls": [{"layer": "camp"}]})
     assert "has no walls; give its tiles a true 'collides'" in str(*studio.load(level(tiles(".."))).warnings)
 
 

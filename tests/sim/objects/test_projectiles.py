@@ -39,6 +39,12 @@ def test_a_fan_is_centred_on_the_aim(keys, facings):
     ]
 
 
+@pytest.mark.parametrize(("keys", "facings"), [({}, [330, 0, 30]), ({"count": 2}, [330, 30]), ({"count": 1}, [0])])
+def test_a_projectile_may_have_a_fan_of_its_own_which_a_launch_overrides(keys, facings):
+    play = give(cast(shooting(count=3, spread=60)), {"launch": "shot"} | keys, ticks=0)
+    assert [facing for (facing,) in objects(play, "made", "facing")] == facings
+
+
 def test_each_projectile_of_a_fan_draws_its_own_turn_and_hits_by_itself():
     play = give(cast(shooting(), near=[1, 0]), {"launch": "shot", "count": 5, "spread": 0, "turn": "random() * 9"})
     assert len(set(objects(play, "made", "facing"))) == 5
@@ -138,5 +144,6 @@ def test_misuse_is_explained():
     assert "needs a 'count'" in using({"launch": "shot", "spread": 30})
     assert "equal to 360" in using({"launch": "shot", "count": 1000})
     assert "'count' does not work" in using({"dash": 3, "count": 2})
+    assert "use a 'blink'" in using({"dash": 3, "through_walls": True})
     assert "cannot have 'bounces'" in refusal(**shooting(bounces=1, through_walls=True))
     assert "needs 'hit_by'" in refusal({"reactions": [{"damaged": "hp", "reflect": True}]})

@@ -1,9 +1,11 @@
 """Tests zones: `in()`, the effects of entering and leaving, spawning in a zone, and sleeping."""
 
 import json
+import math
 
 import pytest
 
+from castline.game.problems import FileError
 from castline.protocol.clock import NEVER
 from castline.sim.room import Room
 from castline.sim.state.saving import load, save
@@ -183,3 +185,27 @@ def left(ctx, event):
     play = Play(HERO, code=code(hooks), space={"zones": WELL, "walls": [door]})
     play.at(1, do("place", at=[0, 0])).at(2, do("despawn"))
     assert play.said("told") == [(1, "enter", True, ["ana"], []), (2, "exit", "ana", ["gate"])]
+
+
+@pytest.mark.parametrize(
+    ("shape", "middle"),
+    [({"circle": 2, "at": [5, 1]}, (5, 1)), ({"box": [[6, 3], [2, -1]]}, (4, 1)), (BENT, (3.5, 2))],
+)
+def test_a_zone_stands_for_its_middle_where_a_key_takes_points(shape, middle):
+    space = {"zones": {"hill": shape}}
+    assert Play(HERO | {"body": {"at": "hill"}}, space=space).position() == middle
+    for rule in ({"go_to": "hill"}, {"patrol": ["hill", "hill"]}):
+        assert math.dist(Play(HERO | {"ai": [rule]}, space=space).at(60).position(), middle) <= 0.5
+
+
+def test_solid_bodies_that_spawn_in_a_zone_all_start_inside_it():
+    keys = {"space": {"zones": WELL}, "room": {"spawns": [{"kind": "hero", "count": 6, "zone": "well"}]}}
+    for seed in range(10):
+        room = Room(game_of(hero_game({"body": {"solid": True}}, **keys)), seed)
+        room.step()
+        assert max(math.hypot(actor.body.x, actor.body.y) for actor in room.actors.values()) <= 2
+
+
+def test_a_zone_with_the_box_of_a_hit_is_explained():
+    with pytest.raises(FileError, match="two opposite corners"):
+        Play(HERO | {"ai": [{"go_to": "hill"}]}, space={"zones": {"hill": {"box": {"length": 2, "width": 2}}}})

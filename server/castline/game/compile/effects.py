@@ -87,7 +87,8 @@ def _effect(model: EffectModel) -> specs.Effect:
         case "hit":
             return specs.HitEffect(*common, _shape(written), _blow(written))
         case "launch" | "area" | "drop":
-            count, spread = optional_formula(model.count, 1), optional_formula(model.spread)
+            count = formula(model.count) if "count" in model.model_fields_set else None
+            spread = optional_formula(model.spread)
             return specs.ObjectEffect(*common, written, formula(model.turn), count, spread)
         case "wall":
             size = (
@@ -213,7 +214,8 @@ def status_of(name: str, model: StatusModel, reactions: specs.Reactions) -> spec
 def projectile_of(name: str, model: ProjectileModel) -> specs.ProjectileSpec:
     flight = formula(model.speed), formula(model.range), float(model.radius), float(model.homing), model.through_walls
     from_launch = model.distance_from == "launch"
-    return specs.ProjectileSpec(name, _blow(model), effects_of(model.on_end), *flight, from_launch, model.bounces)
+    fan = optional_formula(model.count, 1), optional_formula(model.spread)
+    return specs.ProjectileSpec(name, _blow(model), effects_of(model.on_end), *flight, from_launch, model.bounces, *fan)
 
 
 def area_of(name: str, model: AreaModel, tick_rate: int) -> specs.AreaSpec:

@@ -9,11 +9,11 @@ from castline.game.expressions.nodes import Constant
 from castline.game.expressions.parser import parse
 from castline.game.geometry.angles import as_facing
 from castline.game.geometry.distances import EDGE
-from castline.game.geometry.regions import Region, Regions
+from castline.game.geometry.regions import Regions
 from castline.game.geometry.walls import Walls
 from castline.game.models.actors import KindModel
 from castline.game.models.game import GameModel
-from castline.game.models.space import BodyModel, RegionModel, SpawnPointModel, TeamModel, WallModel, ZoneModel, outline
+from castline.game.models.space import BodyModel, SpawnPointModel, TeamModel, WallModel, ZoneModel
 from castline.game.specs import game as specs
 from castline.game.specs.space import Barrier, BodySpec, Point, SolidSpec, SpaceSpec, Start, Team
 from castline.game.specs.zones import Zone, ZoneMap
@@ -122,10 +122,5 @@ def _segments(wall: WallModel) -> list[Wall]:
 
 
 def _zone(name: str, model: ZoneModel) -> Zone:
-    region = Regions(list(map(_region, model.parts))) if model.parts else _region(model)
+    region = Regions([part.region() for part in model.parts]) if model.parts else model.region()
     return Zone(name, region, effects_of(model.on_enter), effects_of(model.on_exit))
-
-
-def _region(model: RegionModel) -> Region:
-    points = model.polygon or (outline(model.box)[:-1] if model.box else [model.at or [0.0, 0.0]])
-    return Region(points_of(points), float(model.circle or 0))

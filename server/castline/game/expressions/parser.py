@@ -274,7 +274,7 @@ class _Parser:
         if self._position == first:
             raise self._unexpected("a zone")
         tokens = list(_TOKEN.finditer(self._source))
-        zone = self._source[tokens[first].start() : tokens[self._position - 1].end()]
+        zone = self._source[tokens[first].start() : tokens[self._position - 1].end()].strip("'\"")
         self._expect(")")
         (self._counted_zones if self._is_counting else self._zones).append((who, zone))
         return ast.InZone(who, zone)

@@ -40,14 +40,25 @@ class Region:
         not missed. The point for a circle may be anywhere in its bounding box.
         """
         y = self.bottom + (self.top - self.bottom) * up
-        cuts = sorted(
+        cuts = self._cuts(y)
+        span, share = divmod(across * (len(cuts) // 2), 1.0)
+        start, end = cuts[2 * int(span)], cuts[2 * int(span) + 1]
+        return start + (end - start) * share, y
+
+    def middle(self) -> tuple[float, float]:
+        """Return the middle of the widest stretch of the region at half its height. Even a bent polygon holds it."""
+        y = (self.bottom + self.top) / 2
+        cuts = self._cuts(y)
+        widest = max(range(0, len(cuts), 2), key=lambda index: cuts[index + 1] - cuts[index])
+        return round((cuts[widest] + cuts[widest + 1]) / 2, 6), round(y, 6)
+
+    def _cuts(self, y: float) -> list[float]:
+        """Return where a level line enters and leaves the polygon, or the circle's bounding box."""
+        return sorted(
             side.ax + (y - side.ay) * (side.bx - side.ax) / (side.by - side.ay)
             for side in self._sides
             if (side.ay > y) != (side.by > y)
         ) or [self.left, self.right]
-        span, share = divmod(across * (len(cuts) // 2), 1.0)
-        start, end = cuts[2 * int(span)], cuts[2 * int(span) + 1]
-        return start + (end - start) * share, y
 
     def is_near(self, left: float, bottom: float, right: float, top: float) -> bool:
         """Return whether the region's bounding box overlaps a rectangle."""

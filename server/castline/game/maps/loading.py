@@ -3,7 +3,6 @@
 The result no longer names the map, so a room that stores the game does not depend on the map's files.
 """
 
-import re
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -16,6 +15,7 @@ from castline.game.problems import FileError, Problem, quote, suggest
 from castline.game.read.document import Document, Place, read_document
 from castline.game.read.including import with_includes
 from castline.game.read.merging import Part, list_of, map_of
+from castline.game.specs.zones import zone_meant, zone_name_for
 from castline.protocol import limits
 
 if TYPE_CHECKING:
@@ -56,8 +56,8 @@ def with_map(document: Document) -> tuple[Document, list[Path], list[Problem]]:
     space.setdefault("bounds", Part([[0, 0], list(files.size)], place))
     space["walls"] = list_of(walls, space["walls"].place if "walls" in space else place)
     space["points"] = _laid_over(_points_of(features), space.get("points"), place)
-    asked_for = keys_of(dig(document.data, "space", "zones"))
-    space["zones"] = _laid_over(_zones_of(features, named, asked_for), space.get("zones"), place)
+    asked_for = list(map(zone_name_for, keys_of(dig(document.data, "space", "zones"))))
+    space["zones"] = _laid_over(_zones_of(features, named, asked_for), space.get("zones"), place, are_zones=True)
     top["space"] = map_of(space, top["space"].place)
     advice = "give its tiles a true 'collides' property in their tileset, or list a layer's name under 'walls'"
     warnings = [] if walls else [document.problem(_FROM, f"the map has no walls; {advice}", "warning")]
@@ -154,25 +154,20 @@ def _zones_of(features: "list[Feature]", named: set[str], asked_for: list[str]) 
     """Return the named shapes as zones. A shape that is a wall is left out, unless the game lists it under `zones`."""
     shapes: dict[str, list[dict[str, Any]]] = {}
     for part in features:
-        name, is_wall = _zone_name(part.name), part.collides or not named.isdisjoint(part.names)
+        name, is_wall = zone_name_for(part.name), part.collides or not named.isdisjoint(part.names)
         is_closed = part.outline is not None and part.outline.form in ("polygon", "ellipse")
         if part.outline is not None and name and is_closed and (name in asked_for or not is_wall):
             shapes.setdefault(name, []).append(part.outline.as_zone())
     return {name: parts[0] if len(parts) == 1 else {"parts": parts} for name, parts in shapes.items()}
 
 
-def _zone_name(name: str) -> str:
-    """Return a name that an expression can hold, such as `boss_room` for "boss room"."""
-    word = re.sub(r"\W+", "_", name)
-    return f"_{word}" if word[:1].isdigit() else word
-
-
-def _laid_over(from_map: dict[str, Any], own: Part | None, place: Place) -> Part:
+def _laid_over(from_map: dict[str, Any], own: Part | None, place: Place, *, are_zones: bool = False) -> Part:
     """Add the game's own zones or points to the map's. A zone that has no shape takes that of the map's zone."""
     if own is not None and own.value is not None and not isinstance(own.value, dict):
         return own  # Validation reports the wrong type.
     entries = Part(from_map, place).entries()
-    for name, part in (own.entries() if own else {}).items():
+    for written, part in (own.entries() if own else {}).items():
+        name = zone_meant(str(written), from_map) if are_zones else written
         has_no_shape = part.value is None or (
             isinstance(part.value, dict) and part.value.keys().isdisjoint(_ZONE_SHAPES)
         )

@@ -58,7 +58,7 @@ _MOVES = ("approach", "retreat", "go_to", "patrol")
 def _point_or_home(value: Any, read_point: ValidatorFunctionWrapHandler, info: ValidationInfo) -> Any:
     if not isinstance(value, str) or value == "home":
         return value if value == "home" else read_point(value)
-    if not scope_of(info)["point"]:
+    if not (scope_of(info)["point"] or scope_of(info)["zone"]):
         raise ValueError(f"should be a point, such as [3, 4], or 'home', not {quote(value)}")
     if len(points := points_named(value, info)) != 1:
         raise ValueError(f"{quote(value)} names {len(points)} points, and 'go_to' takes one; for several, use 'patrol'")

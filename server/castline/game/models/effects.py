@@ -50,6 +50,8 @@ from castline.protocol import limits
 _Weight = Annotated[float, Field(ge=0, le=limits.NUMBER), AS_NUMBER]
 _FanSize = Annotated[float, Field(ge=0, le=limits.FAN), AS_NUMBER]
 _Spread = Annotated[float, Field(ge=0, le=360), AS_NUMBER]
+FanSize = Annotated[_FanSize, WrapValidator(number_or_formula, json_schema_input_type=_FanSize | str)]
+FanSpread = Annotated[_Spread, WrapValidator(number_or_formula, json_schema_input_type=_Spread | str)]
 _Jumps = Annotated[float, Field(ge=0, le=limits.CHAIN_JUMPS), AS_NUMBER]
 
 
@@ -193,11 +195,13 @@ class EffectModel(Model):
     """The projectile to fire, which is a name from the top-level `projectiles`."""
     turn: Formula = 0
     """The number of degrees to add to the aim of a `launch`, anticlockwise. It is evaluated for each projectile."""
-    count: Annotated[_FanSize, WrapValidator(number_or_formula, json_schema_input_type=_FanSize | str)] = 1
-    """How many projectiles a `launch` fires, in a fan that is centred on the aim. An expression is rounded down."""
-    spread: Annotated[_Spread, WrapValidator(number_or_formula, json_schema_input_type=_Spread | str)] | None = None
-    """The degrees from the first projectile of a fan to the last. With 360, they form an even ring. The default is 10
-    degrees between neighbours.
+    count: FanSize = 1
+    """How many projectiles a `launch` fires, in a fan that is centred on the aim. An expression is rounded down. The
+    default is the projectile's own `count`.
+    """
+    spread: FanSpread | None = None
+    """The degrees from the first projectile of a fan to the last. With 360, they form an even ring. The default is the
+    projectile's own `spread`.
     """
     area: Annotated[Name, declared("area")] | None = None
     """The area to make, which is a name from the top-level `areas`."""
@@ -265,6 +269,8 @@ class EffectModel(Model):
         """Make a draw's `to` the default of the effects in it. With `to: players`, each player makes a draw as its
         owner, so the default stays `self`.
         """
+        if "dash" in data and "through_walls" in data:  # The nearest key, `through_bodies`, would mislead.
+            raise ValueError("walls stop a 'dash'; to pass them, use a 'blink', as in {blink: 5}")
         if data.get("to") in (None, "players") or not isinstance(data.get("one_of"), list):
             return data
         return data | {"one_of": [_with_receiver(chance, data["to"]) for chance in data["one_of"]]}

@@ -28,6 +28,7 @@ from castline.game.expressions.fractions import FRACTION_PATTERN, read_fraction
 from castline.game.expressions.nodes import World
 from castline.game.expressions.parser import BUILT_INS, RESERVED_WORDS, Parsed, parse
 from castline.game.problems import UnknownName, quote
+from castline.game.specs.zones import zone_meant
 from castline.protocol import limits
 
 CASTING = "casting"
@@ -343,7 +344,7 @@ def check_names(parsed: Parsed, scope: Scope) -> None:
     for _, name in parsed.statuses:
         _check_known(name, scope, "status or tag")
     for _, name in (*parsed.zones, *parsed.counted_zones):
-        _check_known(name, scope, "zone")
+        _check_known(zone_meant(name, scope.get("zone", ())), scope, "zone")
     for name in parsed.phases:
         _check_known(name, scope, "phase")
     for name in parsed.groups:
@@ -424,30 +425,33 @@ def as_points(value: Any) -> Any:
 
 
 def points_named(name: str, info: ValidationInfo) -> list[Any]:
-    """Return the points that `space.points` has under a name."""
+    """Return the points that `space.points` has under a name, or else the middle of each part of that zone."""
     scope = scope_of(info)
     named: Any = scope.get("point", {})
     if name in named:
         return list(as_points(named[name]))
-    if name in scope.get("zone", ()):
-        raise ValueError(f"{quote(name)} is a zone, and this key takes points; only a spawn or a team can name a zone")
-    if not (known := [*named, *scope.get("zone", ())]):
+    zones: Any = scope.get("zone", {})
+    if (zone := zone_meant(name, zones)) in zones:
+        return list(zones[zone])
+    if not (known := [*named, *zones]):
         raise ValueError(f"must be a point, such as [3, -1.5], and the space has no point named {quote(name)}")
     raise UnknownName("point", name, known)
 
 
 def with_zone_for_at(data: dict[str, Any], scope: Scope) -> dict[str, Any]:
     """Read an `at` that names a zone as `zone`."""
-    at = data.get("at")
-    is_zone = isinstance(at, str) and at in scope["zone"] and at not in scope["point"] and "zone" not in data
-    return {("zone" if key == "at" else key): value for key, value in data.items()} if is_zone else data
+    at, zones = data.get("at"), scope["zone"]
+    if isinstance(at, str) and zone_meant(at, zones) in zones and at not in scope["point"] and "zone" not in data:
+        data = {("zone" if key == "at" else key): value for key, value in data.items()}
+    return data | {"zone": zone_meant(data["zone"], zones)} if isinstance(data.get("zone"), str) else data
 
 
 def read_points(value: Any, info: ValidationInfo) -> Any:
     """Read one point or name, or a list of them, as a list of points."""
     scope = info.context or {}
+    names = [*scope.get("point", ()), *scope.get("zone", ())]
     is_name = isinstance(value, list) and any(
-        isinstance(part, str) and part in scope.get("point", ()) for part in value
+        isinstance(part, str) and zone_meant(part, names) in names for part in value
     )
     is_list = isinstance(value, list) and (is_name or not value or any(isinstance(part, list) for part in value))
     entries = value if is_list else [value]

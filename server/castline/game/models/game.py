@@ -43,7 +43,7 @@ from castline.game.models.match.room import RoomModel
 from castline.game.models.scripts import Step
 from castline.game.models.sheets import SheetModel
 from castline.game.models.skills import SkillModel
-from castline.game.models.space import AreaModel, ProjectileModel, SpaceModel, TeamModel
+from castline.game.models.space import AreaModel, ProjectileModel, SpaceModel, TeamModel, middles_of
 from castline.game.models.statuses import StatusModel
 from castline.game.problems import quote
 from castline.protocol import limits
@@ -199,7 +199,7 @@ class GameModel(Model):
         scope["input"] = dict.fromkeys(name for kind in kinds for name in _inputs_in(kind.get("actions")))
         scope["channel"] = dict.fromkeys(_names_in(data.get("channels")))
         scope["room variable"] = dict.fromkeys(keys_of(dig(data, "room", "variables")))
-        scope["zone"] = dict.fromkeys(keys_of(dig(data, "space", "zones")))
+        scope["zone"] = middles_of(dig(data, "space", "zones"), scope)
         points = dig(data, "space", "points")
         scope["point"] = points if isinstance(points, dict) else {}
         scope["phase"] = dict.fromkeys(keys_of(dig(data, "room", "phases")))

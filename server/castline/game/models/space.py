@@ -3,9 +3,10 @@
 from itertools import pairwise
 from typing import Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field, ValidationError, model_validator
 
-from castline.game.models.effects import BlowKeys, EffectModel, HitModel
+from castline.game.geometry.regions import Region
+from castline.game.models.effects import BlowKeys, EffectModel, FanSize, FanSpread, HitModel
 from castline.game.models.fields import (
     AS_NUMBER,
     ChannelName,
@@ -27,7 +28,9 @@ from castline.game.models.fields import (
     Unique,
     as_points,
     declared,
+    dig,
     flag_or,
+    keys_of,
     seconds_within,
     shorthand,
     with_zone_for_at,
@@ -75,6 +78,13 @@ class WallModel(Model):
     see_through: bool = False
     """If true, the wall does not block sight, even in a space that has `walls_block_sight`."""
 
+    @classmethod
+    def prepare(cls, data: dict[str, Any], scope: Scope) -> dict[str, Any]:
+        for key in ("layer", "object"):
+            if key in data:
+                raise ValueError(f"{key!r} is not a key of a wall; 'from' names a map's layer or object")
+        return data
+
     def is_filled(self) -> bool:
         return self.box is not None and self.condition is not None if self.filled is None else self.filled
 
@@ -115,6 +125,10 @@ class RegionModel(Model):
     def shapes(self) -> tuple[object, ...]:
         return self.circle, self.box, self.polygon
 
+    def region(self) -> Region:
+        points = self.polygon or (outline(self.box)[:-1] if self.box else [self.at or [0.0, 0.0]])
+        return Region(tuple((float(x), float(y)) for x, y in points), float(self.circle or 0))
+
     @model_validator(mode="after")
     def _has_one_shape(self) -> Self:
         if sum(shape is not None for shape in self.shapes()) != 1:
@@ -143,10 +157,29 @@ class ZoneModel(RegionModel):
     def prepare(cls, data: dict[str, Any], scope: Scope) -> dict[str, Any]:
         if "on_leave" in data:  # The key with the nearest spelling is its opposite, so a guess would mislead.
             raise ValueError("'on_leave' is not a key of a zone; write 'on_exit'")
+        if isinstance(data.get("box"), dict):
+            raise ValueError("a zone's 'box' takes two opposite corners, such as [[0, 0], [4, 2]], as a wall's does")
         return data
 
     def shapes(self) -> tuple[object, ...]:
         return *super().shapes(), self.parts
+
+
+def middles_of(zones: Any, scope: Scope) -> dict[str, list[list[float]]]:
+    """Return the middle of each part of each zone, from the data as it is written."""
+    middles = {}
+    for name in keys_of(zones):
+        parts = dig(zones, name, "parts")
+        middles[name] = [_middle(part, scope) for part in (parts if isinstance(parts, list) else [dig(zones, name)])]
+    return middles
+
+
+def _middle(written: Any, scope: Scope) -> list[float]:
+    shape = {key: dig(written, key) for key in RegionModel.model_fields}
+    try:
+        return list(RegionModel.model_validate(shape, context=scope).region().middle())
+    except ValidationError:
+        return [0, 0]  # The error is reported where the zone itself is validated.
 
 
 class SpaceModel(Model):
@@ -308,6 +341,12 @@ class ProjectileModel(BlowKeys):
     """If true, walls do not stop the projectile."""
     bounces: Annotated[int, Field(ge=0, le=limits.BOUNCES), AS_NUMBER] = 0
     """How many times the projectile bounces off a wall before a wall stops it. Its `range` counts the whole path."""
+    count: FanSize = 1
+    """How many of the projectile a `launch` fires in a fan, unless the `launch` has a `count` of its own."""
+    spread: FanSpread | None = None
+    """The degrees from the first projectile of a fan to the last, unless the `launch` has a `spread` of its own. The
+    default is 10 degrees between neighbours.
+    """
     distance_from: Literal["impact", "launch"] = "impact"
     """Where `target.distance` is measured from in the projectile's `if`, `prefer` and `effects`: the point of `impact`,
     or the point of `launch`.

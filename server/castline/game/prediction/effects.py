@@ -90,9 +90,10 @@ class EffectRules:
         assert isinstance(effect, specs.ObjectEffect)
         projectile = self._game.objects[effect.name]
         assert isinstance(projectile, specs.ProjectileSpec)
-        flight = {"turn": effect.turn, "spread": effect.spread, "speed": projectile.speed, "range": projectile.range}
+        count, spread = projectile.fan(effect)
+        flight = {"turn": effect.turn, "spread": spread, "speed": projectile.speed, "range": projectile.range}
         trees = {key: self._tree(expression) for key, expression in flight.items()}
-        trees["count"] = self._tree(effect.count, 1)
+        trees["count"] = self._tree(count, 1)
         return {"do": "launch", "name": effect.name, "through_walls": projectile.through_walls, **trees}
 
     def _stat(self, effect: specs.StatEffect) -> Rule:

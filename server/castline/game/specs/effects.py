@@ -85,7 +85,7 @@ class ObjectEffect(Effect):
 
     name: str
     turn: Expression
-    count: Expression | None  # The number of projectiles in a fan, or None for a single object.
+    count: Expression | None  # The number of projectiles in a fan, or None if the effect does not say.
     spread: Expression | None
 
 
@@ -263,6 +263,12 @@ class ProjectileSpec:
     through_walls: bool
     measures_from_launch: bool
     bounces: int
+    count: Expression | None
+    spread: Expression | None
+
+    def fan(self, launch: ObjectEffect) -> tuple[Expression | None, Expression | None]:
+        """Return the count and the spread of a launch, each of which defaults to the projectile's own."""
+        return launch.count or self.count, launch.spread or self.spread
 
 
 @dataclass(slots=True, eq=False)

@@ -1,6 +1,7 @@
 """The specs for zones, and the search for the zones near a point."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Final
 
@@ -8,6 +9,17 @@ from castline.game.geometry.regions import Region
 from castline.game.specs.effects import Effects
 
 _MAX_CACHED_CELLS: Final = 50_000
+
+
+def zone_name_for(shape_name: str) -> str:
+    """Return the name of the zone that a map's shape becomes, such as `boss_room` for "boss room"."""
+    word = re.sub(r"\W+", "_", shape_name)
+    return f"_{word}" if word[:1].isdigit() else word
+
+
+def zone_meant(written: str, zones: Collection[str]) -> str:
+    """Return the zone that a name stands for, where the name may be spelt as it is in the map."""
+    return zone_name_for(written) if written not in zones and zone_name_for(written) in zones else written
 
 
 @dataclass(slots=True, eq=False)

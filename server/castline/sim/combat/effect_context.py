@@ -18,6 +18,7 @@ from typing import TYPE_CHECKING, Final, cast
 
 from castline.game.expressions.nodes import Expression, Subject, Values, World
 from castline.game.geometry.angles import between, heading
+from castline.game.specs.zones import zone_meant
 from castline.sim.combat.status import count_stacks
 from castline.sim.dice import keyed
 from castline.sim.life import Life, Side, Stance, life_of, living
@@ -263,7 +264,8 @@ class Origin(World):
         actor = living(self._life(who, target))
         if actor is None or (body := actor.body) is None:
             return 0.0
-        return float(body.space.spec.zones.by_name[zone].region.contains(body.x, body.y))
+        zones = body.space.spec.zones.by_name
+        return float(zones[zone_meant(zone, zones)].region.contains(body.x, body.y))
 
     def built_in(self, who: str, name: str, target: Subject | None) -> float:
         if name in self.room.game.readers:  # The game has a stat of this name, but this actor lacks it.

@@ -7,6 +7,7 @@ from castline.game.code.plain import NotPlain, plain_map
 from castline.game.problems import listing, quote
 from castline.game.specs.game import Kind
 from castline.game.specs.space import Point
+from castline.game.specs.zones import zone_meant
 from castline.protocol.errors import Refusal
 from castline.sim.actor import Actor
 from castline.sim.room_base import RoomBase
@@ -50,8 +51,9 @@ def place_of(room: RoomBase, written: list[float] | str | None, actor_id: str, k
     if not isinstance(written, str):
         return point_of(written)
     named = {} if room.space is None else room.space.spec.points
-    if room.space is not None and written not in named and written in room.space.spec.zones.by_name:
-        return point_in_zone(room.space, written, kind.body.radius if kind and kind.body else 0.0, actor_id)
+    zones = {} if room.space is None else room.space.spec.zones.by_name
+    if room.space is not None and written not in named and (zone := zone_meant(written, zones)) in zones:
+        return point_in_zone(room.space, zone, kind.body.radius if kind and kind.body else 0.0, actor_id)
     if room.space is None or written not in named:
         raise Refusal("invalid", f"at: unknown point {quote(written)}; {listing(named)}")
     return room.space.crowds.emptiest(named[written])

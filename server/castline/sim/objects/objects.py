@@ -57,7 +57,7 @@ class Objects:
                 self.pickups.drop(spec, stance[0], stance[1])
             return
         turn = effect.turn if isinstance(spec, ProjectileSpec) else spec.shape.turn
-        for place_in_fan in _fan_of(effect, own, target, origin):
+        for place_in_fan in _fan_of(spec, effect, own, target, origin):
             if not self._check_limit(effect.name):
                 return
             turned = clamp(turn.evaluate(own, target, origin), -limits.WORLD, limits.WORLD) if turn else 0.0
@@ -194,9 +194,12 @@ def _sizes(spec: ProjectileSpec | AreaSpec, own: Values, target: Actor | None, o
     return [clamp(size.evaluate(own, target, origin), 0, limits.WORLD) for size in (spec.speed, spec.range)]
 
 
-def _fan_of(effect: ObjectEffect, own: Values, target: Actor | None, origin: Origin) -> list[float]:
+def _fan_of(
+    spec: ProjectileSpec | AreaSpec, effect: ObjectEffect, own: Values, target: Actor | None, origin: Origin
+) -> list[float]:
     """Return the degrees by which each of an effect's objects is turned from the aim."""
-    if effect.count is None:
+    count, spread = spec.fan(effect) if isinstance(spec, ProjectileSpec) else (None, None)
+    if count is None:
         return [0.0]
-    count = int(floor(clamp(effect.count.evaluate(own, target, origin), 0, limits.FAN)))
-    return fan(count, None if effect.spread is None else clamp(effect.spread.evaluate(own, target, origin), 0, 360))
+    size = int(floor(clamp(count.evaluate(own, target, origin), 0, limits.FAN)))
+    return fan(size, None if spread is None else clamp(spread.evaluate(own, target, origin), 0, 360))
