@@ -355,7 +355,7 @@ def check(
         str | None, typer.Option(help="Also try the game's code on the open rooms of the cluster that uses this Redis.")
     ] = None,
 ) -> None:
-    """Print every error and warning in a game file.
+    """Print every error and warning in a game file, and a note for each skill that clients cannot fully predict.
 
     The command exits with 1 if there are errors, and with 2 if the open rooms cannot be read.
     """
