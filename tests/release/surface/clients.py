@@ -20,6 +20,7 @@ def typescript(source):
     with TemporaryDirectory() as folder:
         built = Path(folder)
         shutil.copy(package / "package.json", built)
+        (built / "node_modules").symlink_to(NODE_MODULES)  # The three.js binding imports its peer.
         _output_of(NODE_MODULES / ".bin" / "tsc", "-p", package / "tsconfig.build.json", "--outDir", built / "dist")
         entries = {name: str(built / files["types"]) for name, files in exports.items()}
         return _output_of("node", HERE / "list-exports.mjs", NODE_MODULES, json.dumps(entries)).splitlines()
