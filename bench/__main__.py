@@ -19,7 +19,7 @@ from castline.game.read.document import read_document
 
 # A server that uses nearly all of its core cannot show how much CPU it needs, so a ratio with it would be wrong.
 _SATURATED_CORES: Final = 0.9
-_CONTENDERS: Final = ("compiled", "uncompiled", "no-journal", "Colyseus", "floor")
+_CONTENDERS: Final = ("compiled", "uncompiled", "no-journal", "predicting", "Colyseus", "floor")
 _LOW_SEND_RATE: Final = "send-rate-10"  # This is the compiled build with a changed game, so it runs only if asked for.
 _ACK_TARGET_MS: Final = 1000 / 30 + 10  # An input may wait one whole tick, and 10 ms are allowed for handling it.
 
@@ -45,13 +45,14 @@ def main() -> int:
         parser.error(f"this needs Node 22, not {node}")
     if not (COLYSEUS_FOLDER / "node_modules").exists():
         subprocess.run(["npm", "ci"], cwd=COLYSEUS_FOLDER, check=True)
-    build = compiled_build(options.build) if {"compiled", _LOW_SEND_RATE} & {*options.only} else None
+    build = compiled_build(options.build) if {"compiled", "predicting", _LOW_SEND_RATE} & {*options.only} else None
     core, rooms = take_cores(), options.rooms
     servers: dict[str, Callable[[], Server]] = {
         "compiled": lambda: Castline(core, build=build),
         _LOW_SEND_RATE: lambda: Castline(core, build=build, game={**read_document(DUEL).data, "send_rate": 10}),
         "uncompiled": lambda: Castline(core),
         "no-journal": lambda: Castline(core, "--no-journal"),
+        "predicting": lambda: Castline(core, build=build, predicts=True),
         "Colyseus": lambda: Colyseus(core),
         "floor": lambda: Floor(core),
     }
@@ -64,7 +65,8 @@ def main() -> int:
         print(f"\nA server passed {_SATURATED_CORES} of its core, so the rooms are halved for all.")
     if options.chart:
         options.chart.write_text(chart(medians, rooms * PLAYERS_PER_ROOM))
-    return _judge(*(medians[name] for name in _CONTENDERS)) if medians.keys() >= {*_CONTENDERS} else 0
+    judged = [name for name in _CONTENDERS if name != "predicting"]  # Colyseus does nothing like it.
+    return _judge(*(medians[name] for name in judged)) if medians.keys() >= {*judged} else 0
 
 
 def _compare(servers: dict[str, Callable[[], Server]], rooms: int, options: argparse.Namespace) -> dict[str, Figures]:

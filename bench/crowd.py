@@ -77,7 +77,7 @@ async def serve(
     game["space"]["interest"] = interest
     keys = dict.fromkeys([*next(iter(game["actors"].values()))["actions"], *KEY_INPUTS], 1)
     server, players = (
-        Castline(core, f"--max-players={seats}", game=game, build=build),
+        Castline(core, f"--max-players={seats}", game=game, build=build, predicts=True),
         list[Player](),
     )
 

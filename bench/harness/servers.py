@@ -17,6 +17,7 @@ import msgpack
 
 from bench.harness.player import Player, connect
 from castline.client import Admin
+from castline.game.prediction.rules import VERSION as PREDICTION_VERSION
 from castline.protocol.codecs import DENSE, MESSAGEPACK
 
 BENCH: Final = Path(__file__).parents[1]
@@ -108,8 +109,17 @@ class Castline(Server):
     subprotocol = DENSE.subprotocol
     join_pause = 0.0  # `fill_room` waits this many seconds for each player, to stay under a rate limit on joins.
 
-    def __init__(self, core: int, *flags: str, build: Path | None = None, game: Path | dict[str, Any] = DUEL) -> None:
+    def __init__(
+        self,
+        core: int,
+        *flags: str,
+        build: Path | None = None,
+        game: Path | dict[str, Any] = DUEL,
+        predicts: bool = False,
+    ) -> None:
+        """With `predicts`, the players ask for what a client that predicts its skills is sent."""
         self._game = game
+        self._join = {"type": "join", **({"prediction": PREDICTION_VERSION} if predicts else {})}
         super().__init__(core, *flags, build=build)
 
     def command(self) -> list[str]:
@@ -123,7 +133,7 @@ class Castline(Server):
         await asyncio.sleep(self.join_pause * players)
         joined = [await connect(self.port, path, self.subprotocol, MESSAGEPACK.encode) for _ in range(players)]
         for player in joined:
-            player.write(MESSAGEPACK.encode({"type": "join"}))
+            player.write(MESSAGEPACK.encode(self._join))
         return {MESSAGEPACK.decode(await player.first_message)["actor"]: player for player in joined}
 
     async def ticks(self) -> list[int]:

@@ -7,7 +7,7 @@ import { createRequire } from "node:module";
 import { dirname } from "node:path";
 
 const [nodeModules, entriesAsJson] = process.argv.slice(2);
-const { API, SignatureKind, SymbolFlags } = createRequire(`${nodeModules}/`)("typescript/sync");
+const { API, ObjectFlags, SignatureKind, SymbolFlags } = createRequire(`${nodeModules}/`)("typescript/sync");
 const entries = JSON.parse(entriesAsJson);
 const packageFolder = dirname(entries["."]).toLowerCase();
 const api = new API();
@@ -40,6 +40,8 @@ function describeObject(path, type, depth) {
     describe(`${path}.${member.name}`, checker.getTypeOfSymbol(member), depth);
   }
   for (const { valueType } of checker.getIndexInfosOfType(type)) describe(`${path}.*`, valueType, depth);
+  // A map whose keys are a game's names has no index until those names are known. By default, they are any text.
+  if (type.objectFlags & ObjectFlags.Mapped && !checker.getPropertiesOfType(type).length) lines.add(`${path}.*`);
   for (const kind of [SignatureKind.Call, SignatureKind.Construct]) {
     for (const signature of checker.getSignaturesOfType(type, kind)) {
       signature.getParameters().forEach((parameter, position) => {
