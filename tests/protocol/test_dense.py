@@ -35,9 +35,10 @@ def welcomed():
 
 def dense_tick(events, table):
     parts = [tick_start(0, 0, None)]
-    for piece, actor in zip(*Cutter(NAMES, ["bite"]).cut(events), strict=True):
-        number = table.define(parts, piece.form)
-        parts += head(number, True), actor, piece.body
+    cut = Cutter(NAMES, ["bite"]).cut(events)
+    for actor, form, body in zip(cut.actors, cut.forms, cut.bodies, strict=True):
+        number = table.define(parts, form)
+        parts += head(number, True), actor, body
     return b"".join(parts)
 
 
@@ -79,6 +80,7 @@ def test_numbers_beyond_each_short_way_of_writing_them_are_kept_exactly():
     edges = [0, 1, -1, 2**15 - 1, 2**15, -(2**15), -(2**15) - 1, 2**16 - 1, 2**16, 2**23, -(2**23), -(2**23) - 1, 2**40]
     events = [(9, 70_000, *[edge] * 5) for edge in edges]
     events += [(4, 0, 0, value) for value in (0.1, 0.0005, -2.5, 1999999.999, 1e300, 1 / 3, 5e-324)]
+    events += [(15, 1, 0, target, why) for target in (None, 0, 300, 1) for why in ("bite", "a reason")]
     events += [*range(-9, 12), {"event": "custom", "actor": None, "name": "bite", "data": {"a": [0.5, None]}}]
     assert welcomed().decode(dense_tick(events, FormTable()))[1] == json.loads(json.dumps(events))
 

@@ -5,7 +5,20 @@ from collections.abc import Iterator
 from castline.protocol.motion import FACING_STEPS, POSITION_STEPS, VELOCITY_STEPS
 
 from ..events import CLIENT_EVENTS
-from ..layouts import Bits, Index, Item, Layout, Member, Row, Scaled, TicksSince, TicksUntil, Value, packed_fields
+from ..layouts import (
+    ACTOR_POSITION,
+    Bits,
+    Index,
+    Item,
+    Layout,
+    Member,
+    Row,
+    Scaled,
+    TicksSince,
+    TicksUntil,
+    Value,
+    packed_fields,
+)
 from ..state import ACTOR_STATE
 from ..terms import WHOLE, Choice, Event, GameName, ListOf, MapOf, Record, Scalar, types_within, without_null
 from .python import FOLDER, formatted
@@ -24,7 +37,9 @@ def _tables() -> Iterator[str]:
         for layout in event.packed
         if not layout.is_whole_event
     }
-    repeating = tuple(code for code, listed in roles.items() if set(listed) <= {"name", "actor", "value"})
+    repeating = {
+        code: position for code, listed in roles.items() if (position := _reference_position(listed)) is not None
+    }
     names = {layout.code: event.name for event in CLIENT_EVENTS for layout in event.packed}
     choices = {value for event in CLIENT_EVENTS for field in event.choices for value in event.members(field)}
     records = [type_ for type_ in types_within(ACTOR_STATE) if isinstance(type_, Record)]
@@ -36,12 +51,21 @@ def _tables() -> Iterator[str]:
     yield "# does if it is likely to repeat. Any other item is a hole."
     yield f"ITEM_ROLES: Final[dict[int, tuple[str, ...]]] = {roles}"
     yield "# The arrays of these codes often recur with only another actor, so their pieces are worth remembering."
-    yield f"REPEATING_CODES: Final[tuple[int, ...]] = {repeating}"
+    yield "# Each code has the position of the array's target or source, or 0 if it has none."
+    yield f"REPEATING_CODES: Final[dict[int, int]] = {repeating}"
     yield f"EVENTS_BY_CODE: Final[dict[int, str]] = {names}"
     yield f"CHOICE_WORDS: Final[tuple[str, ...]] = {tuple(sorted(choices))}"
     yield f"STATE_WORDS: Final[tuple[str, ...]] = {state_words}"
     yield "# The fields of an actor's state that are maps with the game's own keys, whose order clients are to keep."
     yield f"ORDERED_STATE_FIELDS: Final[tuple[str, ...]] = {ordered}"
+
+
+def _reference_position(roles: tuple[str, ...]) -> int | None:
+    """Return where an array names another actor, 0 if it names none, or None if its pieces are not to be remembered."""
+    holes = [role for role in roles if role != "name"]
+    if not set(holes[1:]) <= {"value"} or not set(holes) <= {"actor", "value"}:
+        return None
+    return ACTOR_POSITION + 1 + roles.index("actor") if "actor" in roles else 0
 
 
 def _role(event: Event, layout: Layout, item: Item) -> str:

@@ -27,15 +27,18 @@ _MOST_REMEMBERED: Final = 2048  # This is for each code, and bounds the memory t
 _IN_FORM: Final = -1  # This stands in for the way in which a hole is written, for a value that needs no hole.
 _LARGEST_IN_THOUSANDTHS: Final = 2_000_000
 
+_Piece = tuple[bytes, bytes]  # An event's form and body.
 
-class Piece:
-    """An event without its actor, as the encoded form and the encoded values for that form's holes."""
 
-    __slots__ = ("form", "body")
+class CutEvents:
+    """Some events in three lists of encoded parts: their actors, their forms, and the values for those forms' holes."""
 
-    def __init__(self, form: bytes, body: bytes) -> None:
-        self.form = form
-        self.body = body
+    __slots__ = ("actors", "forms", "bodies")
+
+    def __init__(self) -> None:
+        self.actors: list[bytes] = []
+        self.forms: list[bytes] = []
+        self.bodies: list[bytes] = []
 
 
 class Cutter:
@@ -48,46 +51,54 @@ class Cutter:
         self._words = {*words, *CHOICE_WORDS}
         self._press_step = -2 * len(names["actions"])
         self._block_step = 2 * len(names["channels"]) + CASTING_MARKS
-        self._marks: dict[int, Piece] = {}
-        self._arrays: dict[int, dict[object, Piece]] = {code: {} for code in REPEATING_CODES}
+        self._marks: dict[int, bytes] = {}
+        self._arrays: dict[int, dict[object, _Piece]] = {code: {} for code in REPEATING_CODES}
 
-    def cut(self, events: list[Any]) -> tuple[list[Piece], list[bytes]]:
-        """Return each packed event's piece, and each one's encoded actor."""
-        pieces: list[Piece] = []
-        actors: list[bytes] = []
+    def cut(self, events: list[Any]) -> CutEvents:
+        cut = CutEvents()
         for event in events:
             if isinstance(event, tuple):
-                pieces.append(self._array_piece(event))
-                actors.append(_encode(event[1]))
+                actor, (form, body) = _encode(event[1]), self._array_piece(event)
             elif isinstance(event, int):
                 step = self._press_step if event < 0 else self._block_step
                 number = (event + 1) // step if event < 0 else event // step
-                pieces.append(self._mark_piece(event - number * step, step))
-                actors.append(_encode(number))
+                actor, form, body = _encode(number), self._mark_form(event - number * step, step), b""
             else:
-                pieces.append(self._cut_map(MAP_FORM, event))
-                actors.append(_pack(event["actor"]))
-        return pieces, actors
+                actor, (form, body) = _pack(event["actor"]), self._cut_map(MAP_FORM, event)
+            cut.actors.append(actor)
+            cut.forms.append(form)
+            cut.bodies.append(body)
+        return cut
 
-    def _mark_piece(self, first: int, step: int) -> Piece:
-        piece = self._marks.get(first)
-        if piece is None:
-            piece = self._marks[first] = Piece(_pack((MARK_FORM, first, step)), b"")
-        return piece
+    def _mark_form(self, first: int, step: int) -> bytes:
+        form = self._marks.get(first)
+        if form is None:
+            form = self._marks[first] = _pack((MARK_FORM, first, step))
+        return form
 
-    def _array_piece(self, event: tuple[Any, ...]) -> Piece:
-        remembered = self._arrays.get(event[0])
+    def _array_piece(self, event: tuple[Any, ...]) -> _Piece:
+        code = event[0]
+        remembered = self._arrays.get(code)
         if remembered is None:
-            return self._cut_map(SPAWN_FORM, event[2]) if event[0] == SPAWN else self._cut_array(event)
-        items = event[2:]
-        piece = remembered.get(items)
+            return self._cut_map(SPAWN_FORM, event[2]) if code == SPAWN else self._cut_array(event)
+        # A target or a source is left out of what is remembered, since a large room would seldom repeat one.
+        position: int = REPEATING_CODES[code]
+        reference = _encode(event[position]) if position and event[position] is not None else b""
+        items = list(event)
+        items[1] = None
+        if reference:
+            items[position] = 0
+        key = tuple(items)
+        piece = remembered.get(key)
         if piece is None:
             if len(remembered) >= _MOST_REMEMBERED:
                 remembered.clear()
-            piece = remembered[items] = self._cut_array(event)
-        return piece
+            form, body = self._cut_array(key)
+            # The reference is the first hole, and the 0 that stood in for it took one byte.
+            remembered[key] = piece = form, body[1:] if reference else body
+        return piece[0], reference + piece[1] if piece[1] else reference
 
-    def _cut_array(self, event: tuple[Any, ...]) -> Piece:
+    def _cut_array(self, event: tuple[Any, ...]) -> _Piece:
         roles, template = ITEM_ROLES[event[0]], list(event)
         form: list[object] = [ARRAY_FORM, template]
         body: list[bytes] = []
@@ -101,9 +112,9 @@ class Cutter:
                 template[position] = None
                 form += position, way
                 body.append(_written(way, value))
-        return Piece(_pack(form), b"".join(body))
+        return _pack(form), b"".join(body)
 
-    def _cut_map(self, form_type: int, event: dict[str, Any]) -> Piece:
+    def _cut_map(self, form_type: int, event: dict[str, Any]) -> _Piece:
         template = event.copy()
         form: list[object] = [form_type, template]
         body: list[bytes] = []
@@ -117,7 +128,7 @@ class Cutter:
                     template[field] = None
                     form += field, way
                     body.append(_written(way, value))
-        return Piece(_pack(form), b"".join(body))
+        return _pack(form), b"".join(body)
 
     def _way_for(self, value: object) -> int:
         if isinstance(value, str):

@@ -29,7 +29,25 @@ ITEM_ROLES: Final[dict[int, tuple[str, ...]]] = {
     19: ("name", "other", "name", "name", "position", "position", "velocity", "velocity", "facing", "other", "other"),
 }
 # The arrays of these codes often recur with only another actor, so their pieces are worth remembering.
-REPEATING_CODES: Final[tuple[int, ...]] = (1, 2, 10, 11, 12, 13, 14, 15, 3, 4, 5, 6, 21, 7, 8, 16)
+# Each code has the position of the array's target or source, or 0 if it has none.
+REPEATING_CODES: Final[dict[int, int]] = {
+    1: 0,
+    2: 0,
+    10: 3,
+    11: 3,
+    12: 3,
+    13: 3,
+    14: 3,
+    15: 3,
+    3: 0,
+    4: 0,
+    5: 2,
+    6: 0,
+    21: 0,
+    7: 0,
+    8: 0,
+    16: 2,
+}
 EVENTS_BY_CODE: Final[dict[int, str]] = {
     0: "spawn",
     1: "despawn",

@@ -15,7 +15,7 @@ from castline.host.replication.view import View, came_into_view, last_spawns, le
 from castline.host.seats.seat import Seat
 from castline.protocol import limits
 from castline.protocol.clock import ticks
-from castline.protocol.events import Event
+from castline.protocol.events import REFERENCES, Event
 from castline.sim.actor import Actor
 from castline.sim.life import Side, living
 from castline.sim.objects.world_object import Object
@@ -302,9 +302,11 @@ def _give(report: TickReport, index: int, views: list[InterestView]) -> None:
     """Adds an event to these views. The views that need the same censored copy share it, so it is encoded once."""
     event = report.events[index]
     copies: list[int] = []
+    references = [event[field] for field in REFERENCES if event.get(field) is not None]
     for view in views:
-        shown, place = view.censored(event), index
-        if shown is not event:
+        place = index
+        if references and not all(actor in view.shown for actor in references):
+            shown = view.censored(event)
             place = next((copy for copy in copies if report.events[copy] == shown), -1)
             if place < 0:
                 place = report.add_altered(shown)

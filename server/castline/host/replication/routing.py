@@ -121,7 +121,8 @@ class Router:
         """Sorts a tick's events by audience, and leaves in each view the indexes of the events that it gets."""
         report = TickReport()
         if not self._sights and not self._interests:
-            self._sort(report, events)
+            for event in events:
+                self._sort(report, event)
             return report
         sights, groups = list(self._sights.values()), list(self._interests.values())
         # Sight cannot have changed on a tick when nothing happened.
@@ -134,7 +135,7 @@ class Router:
         report.unfiltered = unfiltered = []
         for event in events:
             first = len(report.events)
-            self._sort(report, [event])
+            self._sort(report, event)
             for index in range(first, len(report.events)):
                 unfiltered.append(index)
                 self._offer_to_views(report, index, sights)
@@ -166,31 +167,30 @@ class Router:
                 greetings.append(view.masked({**event, "actor": None}))
         return greetings
 
-    def _sort(self, report: TickReport, events: list[Event]) -> None:
-        """Adds events to the report by their audience: every seat, only the actor's owner, or no client."""
+    def _sort(self, report: TickReport, event: Event) -> None:
+        """Adds an event to the report by its audience: every seat, only the actor's owner, or no client."""
         owners, secrets = self._owners, self.room.game.private_stats
-        for event in events:
-            name = event["event"]
-            if report.transformed and event["actor"] in report.transformed and name not in _NOT_IN_A_STATE:
-                self._withhold(report, event)
-            elif name in SHOWN_TO_ALL and name != "result" and not (secrets and event.get("stat") in secrets):
-                report.events.append(event)
-                if name == "spawn":
-                    report.spawned[event["actor"]] = None
-                    if "was" in event:
-                        report.transformed.add(event["actor"])
-                elif name == "despawn":
-                    report.spawned.pop(event["actor"], None)
-                    report.transformed.discard(event["actor"])
-                    # A later actor may be given the same id, and it must not be taken for this player's.
-                    owners.pop(event["actor"], None)
-            elif (name in SHOWN_TO_OWNER or "stat" in event) and (owner := owners.get(event["actor"])) and owner.seat:
-                report.private[len(report.events)] = owner.seat
-                report.events.append(event)
-            elif name == "custom" and "to" not in event:
-                report.events.append(event)
-            else:
-                self._withhold(report, event)
+        name = event["event"]
+        if report.transformed and event["actor"] in report.transformed and name not in _NOT_IN_A_STATE:
+            self._withhold(report, event)
+        elif name in SHOWN_TO_ALL and name != "result" and not (secrets and event.get("stat") in secrets):
+            report.events.append(event)
+            if name == "spawn":
+                report.spawned[event["actor"]] = None
+                if "was" in event:
+                    report.transformed.add(event["actor"])
+            elif name == "despawn":
+                report.spawned.pop(event["actor"], None)
+                report.transformed.discard(event["actor"])
+                # A later actor may be given the same id, and it must not be taken for this player's.
+                owners.pop(event["actor"], None)
+        elif (name in SHOWN_TO_OWNER or "stat" in event) and (owner := owners.get(event["actor"])) and owner.seat:
+            report.private[len(report.events)] = owner.seat
+            report.events.append(event)
+        elif name == "custom" and "to" not in event:
+            report.events.append(event)
+        else:
+            self._withhold(report, event)
 
     def _withhold(self, report: TickReport, event: Event) -> None:
         """Keeps an event from clients in its present form.
