@@ -49,6 +49,12 @@ def test_the_way_round_is_the_shorter_one():
     assert sum(map(math.dist, points, points[1:])) < 10
 
 
+def test_a_bot_passes_a_pillar_beside_a_long_wall_on_the_open_side():
+    walls = [{"line": [[-9, 0.7], [9, 0.7]]}, {"pillar": [0, -0.1], "radius": 0.5}]
+    space = {"walls": walls, "bounds": [[-20, -20], [20, 20]]}
+    assert is_at(yard({"go_to": [9, 0]}, body={"radius": 0.4}, at=(-3, 0), space=space).at(35), (9, 0), within=0.4)
+
+
 def test_a_bot_in_range_behind_a_wall_still_goes_round_and_stops_as_soon_as_it_has_a_line():
     x, y = yard({"approach": 20, "target": "hero"}).at(60).position("rex")
     assert abs(y) > 4

@@ -89,3 +89,27 @@ def test_a_horde_comes_to_rest_without_moving_its_target_and_follows_when_the_ta
 def test_a_bot_gets_past_statues(statues, walls):
     spawns = [("east", "east", (-3, 0)), *((f"n{index}", "statue", (0, y)) for index, y in enumerate(statues))]
     cross(Crowd({"east": KINDS["east"], "statue": solid(speed=0)}, spawns, walls), 6)
+
+
+def plugged(*doorways):
+    """Return four bots behind a wall with these doorways, with a statue in the one that is straight ahead."""
+    ends = [-20, *(y + side * 0.7 for y in doorways for side in (-1, 1)), 20]
+    walls = [{"line": [[0, low], [0, high]]} for low, high in zip(ends[::2], ends[1::2], strict=True)]
+    kinds = {"east": KINDS["east"], "statue": solid(speed=0)}
+    return Crowd(kinds, [*ranks("east", 4, -3), ("plug", "statue", (0, 0))], walls)
+
+
+def test_bots_take_another_doorway_when_a_statue_plugs_the_nearest():
+    cross(plugged(0, 8), 8)
+
+
+def test_bots_wait_at_a_plugged_doorway_until_the_statue_goes():
+    crowd = plugged(0)
+    assert comes_to_rest(crowd, 20)
+    cross(crowd.run(1, {"do": "despawn", "actor": "plug"}), 6)
+
+
+def test_a_bot_finds_its_way_out_of_a_pen_of_statues():
+    posts = [(0, y) for y in range(-3, 4)] + [(-x, y) for x in range(1, 6) for y in (-3, 3)]
+    spawns = [("east", "east", (-2, 0)), *((f"n{index}", "statue", at) for index, at in enumerate(posts))]
+    cross(Crowd({"east": KINDS["east"], "statue": solid(speed=0)}, spawns), 15)

@@ -145,6 +145,17 @@ def room_with_a_lost_target():
     return play.at(4, do("apply", effects=[{"wall": 9, "for": 9}])).room
 
 
+def room_with_a_detour():
+    """Return a room in which a bot has got stuck on a statue in a doorway, and is on its way round the wall."""
+    actors = {
+        "hero": {"body": {"solid": True}},
+        "bot": {"body": {"solid": True, "speed": 2}, "ai": [{"go_to": [4, 0]}]},
+    }
+    space = {"walls": [{"line": [[0, side * 0.7], [0, side * 9]]} for side in (1, -1)]}
+    play = Play(actors=actors, space=space, format=2)
+    return play.at(1, do("despawn", "bo"), do("spawn", "rex", kind="bot", at=[-1, 0])).at(25).room
+
+
 # The comparison takes long to make, so one worker runs all the tests that use it.
 shares_the_comparison = pytest.mark.xdist_group("comparison")
 
@@ -161,7 +172,7 @@ def comparison():
                 comparison.add(room, save(room))
     ended = Play().at(1, do("join", "cy", name="Cy"), {"do": "end", "private": {"loot": 1}}).room
     reacted = room_after_a_reaction()
-    for room in (room_with_a_queue(), room_after_a_reflection(), room_with_a_lost_target()):
+    for room in (room_with_a_queue(), room_after_a_reflection(), room_with_a_lost_target(), room_with_a_detour()):
         comparison.add(room, save(room))
     return comparison.add(ended, save(ended)).add(reacted, save(reacted))
 

@@ -18,6 +18,7 @@ from castline.game.paths.mesh import Cell, Point, Portal, Spot, distance
 from castline.protocol import limits
 
 _CROSSED: Final = -1.0
+_IN_LINE: Final = 1e-8  # A point that is about this near to a line is on the line.
 
 
 class Way:
@@ -50,17 +51,17 @@ class Way:
             left_x, left_y, right_x, right_y = last.left_x, last.left_y, last.right_x, last.right_y
             if way._bend(left_x, left_y, 1.0) or way._bend(right_x, right_y, -1.0):
                 return way
-        if _turn(way.x, way.y, left_x, left_y, portal.left_x, portal.left_y) > 0:
+        if _clear_turn(way.x, way.y, left_x, left_y, portal.left_x, portal.left_y) > 0:
             way.left_x, way.left_y = left_x, left_y
-        if _turn(way.x, way.y, right_x, right_y, portal.right_x, portal.right_y) < 0:
+        if _clear_turn(way.x, way.y, right_x, right_y, portal.right_x, portal.right_y) < 0:
             way.right_x, way.right_y = right_x, right_y
         return way
 
     def _bend(self, x: float, y: float, side: float) -> bool:
         """Bend at a corner on the left (1) or the right (-1) if the corner hides the whole portal."""
         portal = self.portal
-        left = side * _turn(self.x, self.y, x, y, portal.left_x, portal.left_y)
-        right = side * _turn(self.x, self.y, x, y, portal.right_x, portal.right_y)
+        left = side * _clear_turn(self.x, self.y, x, y, portal.left_x, portal.left_y)
+        right = side * _clear_turn(self.x, self.y, x, y, portal.right_x, portal.right_y)
         if left < 0 or right < 0 or left + right == 0:
             return False
         self.length += distance(self.x, self.y, x, y)
@@ -73,9 +74,9 @@ class Way:
         for is_last in (False, True):
             left_x, left_y = (portal.left_x, portal.left_y) if is_last else (self.left_x, self.left_y)
             right_x, right_y = (portal.right_x, portal.right_y) if is_last else (self.right_x, self.right_y)
-            if _turn(from_x, from_y, left_x, left_y, x, y) > 0:
+            if _clear_turn(from_x, from_y, left_x, left_y, x, y) > 0:
                 length, from_x, from_y = length + distance(from_x, from_y, left_x, left_y), left_x, left_y
-            elif _turn(from_x, from_y, right_x, right_y, x, y) < 0:
+            elif _clear_turn(from_x, from_y, right_x, right_y, x, y) < 0:
                 length, from_x, from_y = length + distance(from_x, from_y, right_x, right_y), right_x, right_y
             else:
                 break
@@ -198,3 +199,13 @@ def taut_line(x: float, y: float, portals: list[Portal], to_x: float, to_y: floa
 def _turn(x: float, y: float, via_x: float, via_y: float, to_x: float, to_y: float) -> float:
     """Return a number that is positive if the last point is left of the ray from the first through the second."""
     return (via_x - x) * (to_y - y) - (via_y - y) * (to_x - x)
+
+
+def _clear_turn(x: float, y: float, via_x: float, via_y: float, to_x: float, to_y: float) -> float:
+    """Return `_turn`, or 0 if the points are in line but for rounding.
+
+    Portals often lie on one line. Without this, rounding could bend the string at the far end of such a portal.
+    """
+    dx, dy, to_dx, to_dy = via_x - x, via_y - y, to_x - x, to_y - y
+    turn = dx * to_dy - dy * to_dx
+    return turn if abs(turn) > _IN_LINE * (abs(dx) + abs(dy) + abs(to_dx) + abs(to_dy)) else 0.0

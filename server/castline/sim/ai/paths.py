@@ -9,6 +9,7 @@ from castline.game.geometry.walls import Walls
 from castline.game.paths.pathfinder import Pathfinder
 from castline.game.specs.space import Point
 from castline.protocol.motion import KEY_INPUTS, STICK_INPUTS
+from castline.sim.ai.detours import Detours
 from castline.sim.ai.walker import Walker
 from castline.sim.saved_fields import Saved
 from castline.sim.space.body import Body
@@ -26,8 +27,8 @@ class Paths:
     All rooms of a game share the pathfinders for its fixed walls. A room has its own while other walls stand in it.
     """
 
-    __slots__ = ("space", "sent", "due", "_own", "_walls", "_walls_id")
-    DERIVED: Final = ("_own", "_walls", "_walls_id")
+    __slots__ = ("space", "sent", "due", "_own", "_walls", "_walls_id", "detours")
+    DERIVED: Final = ("_own", "_walls", "_walls_id", "detours")
 
     def __init__(self, space: Space) -> None:
         self.space = space
@@ -36,6 +37,7 @@ class Paths:
         self._own: dict[float, Pathfinder] = {}
         self._walls: Walls | None = None  # The walls that `_walls_id` was worked out for.
         self._walls_id = 0
+        self.detours = Detours()
 
     def pathfinder(self, radius: float) -> Pathfinder:
         spec, walls = self.space.spec, self.space.walls

@@ -12,6 +12,7 @@ from castline.game.specs.space import Point
 from castline.protocol import limits
 from castline.protocol.clock import NEVER
 from castline.protocol.motion import STICK_INPUTS
+from castline.sim.ai.detours import is_stuck_on_a_body
 from castline.sim.bounds import clamp
 from castline.sim.saved_fields import Saved, load_fields, save_fields
 from castline.sim.space.body import Body
@@ -24,13 +25,16 @@ _REACHED: Final = 0.002
 # A walker on a path looks up at least this often, in case it has been pushed or a door has moved.
 _SECONDS_BETWEEN_LOOKS: Final = 0.5
 _BESIDE: Final = 1.5  # A body is beside another whose edge is within this many radii of its centre.
-_SAVED: Final = ("goal", "goal_radius", "short", "is_shared", "path", "walls_id", "speed")
+_SAVED: Final = ("goal", "goal_radius", "short", "is_shared", "path", "walls_id", "speed", "is_detouring")
 
 
 class Walker:
     """The walk of one actor. Each method that steers returns the tick on which to steer again, or NEVER."""
 
-    __slots__ = ("actor", "goal", "goal_radius", "short", "is_shared", "path", "walls_id", "speed", "has_arrived")
+    __slots__ = (
+        "actor", "goal", "goal_radius", "short", "is_shared", "path", "walls_id", "speed", "is_detouring",
+        "has_arrived",
+    )  # fmt: skip
     DERIVED: Final = ("has_arrived",)
 
     def __init__(self, actor: Actor) -> None:
@@ -42,6 +46,7 @@ class Walker:
         self.path: list[Point] = []  # The points to walk through, with the next one last. It is empty on a clear line.
         self.walls_id = 0  # Which walls stood when the path was found.
         self.speed = 0.0  # The speed for which the stick was last set.
+        self.is_detouring = False  # Whether the path also goes round the solid bodies that have no speed.
         self.has_arrived = False  # Whether the last steering found nowhere left to go.
 
     def walk_straight(self, body: Body, dx: float, dy: float, length: float) -> int:
@@ -64,11 +69,12 @@ class Walker:
     def walk_on(self, body: Body) -> int:
         """Steer for the goal if the line to it is clear, and otherwise for the next point of the path."""
         paths = body.space.paths
-        pathfinder, (x, y) = paths.pathfinder(body.radius), self.goal
+        pathfinder, (x, y) = self._pathfinder(body), self.goal
         dx, dy = x - body.x, y - body.y
         away = sqrt(dx * dx + dy * dy)
         length = away - self.short
         if self._is_direct(body, pathfinder, length / away if length > 0 else 0.0):
+            self.is_detouring = False
             if self.short > 0:
                 return self.walk_straight(body, dx, dy, length)
             self.path, self.walls_id = [self.goal], paths.walls_id()
@@ -80,6 +86,13 @@ class Walker:
         length = distance(body.x, body.y, x, y)
         self.has_arrived = length <= _REACHED
         return self._steer(body, x - body.x, y - body.y, 0.0 if self.has_arrived else length, True)
+
+    def _pathfinder(self, body: Body) -> Pathfinder:
+        paths, solid = body.space.paths, body.solid
+        if solid is None or not (self.is_detouring or is_stuck_on_a_body(body, solid, self.goal)):
+            return paths.pathfinder(body.radius)
+        self.is_detouring, self.path = True, []  # A body may have gone since the path was found.
+        return paths.detours.pathfinder(body, solid, self.goal)
 
     def _is_direct(self, body: Body, pathfinder: Pathfinder, share: float) -> bool:
         """Return whether the body can walk this share of the line to the goal, and then has the goal in the open."""

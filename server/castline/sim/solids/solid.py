@@ -99,6 +99,11 @@ class Solid:
             return LOOSE if speed.value > 0 else FIXED
         return LOOSE if actor.evaluate(speed, actor.target) > 0 else ROOTED
 
+    def is_fixed(self) -> bool:
+        """Return whether the firmness is FIXED. No expression is evaluated, so the actor may be asleep."""
+        speed = self.body.spec.speed
+        return isinstance(speed, Constant) and speed.value <= 0
+
     def is_blocked_by(self, other: Solid) -> bool:
         if not other.blocks or other is self:
             return False
