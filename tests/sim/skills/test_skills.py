@@ -220,3 +220,13 @@ def test_a_repeat_keeps_its_true_rate_and_stops_only_its_own_runs():
     play = playing(repeat, beam={"active": "hold"}).at(12, use("beam")).at(15)
     assert play.seen("phase", phase="requested") == [5, 9, 12]
     assert (play.seen("phase", phase="idle"), refusals(play)) == ([6, 10], [(14, "beam", "running")])
+
+
+def test_a_stun_resets_a_combo_that_is_opened_by_a_skill_which_ignores_the_stun():
+    skills = {
+        "roll": {"active": 0.3, "ignores": ["stun"], "next": {"cut": "second"}, "combo_window": 2},
+        "cut": {"states": [{"id": "first"}, {"id": "second"}]},
+    }
+    play = Play({"stats": {"stun": 0}, "interrupt_stats": ["stun"]}, skills=skills).at(1, do("use", skill="roll"))
+    play.at(2, do("apply", effects=[{"stat": "stun", "set": 1}])).at(6)
+    assert play.seen("combo", "state", skill="cut") == [(4, "second"), (4, "first")]

@@ -9,7 +9,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final
 
 from castline.game.specs.effects import Effects, StatEffect, StatusEffect
-from castline.game.specs.game import BLOCKERS, StateSpec, Timing
+from castline.game.specs.game import BLOCKERS, SETTLE, StateSpec, Timing
 from castline.game.specs.shapes import shown_shape, sized, sizes_of
 from castline.protocol import limits
 from castline.protocol.clock import NEVER, ticks
@@ -92,6 +92,8 @@ def finish(actor: Actor, skill: Skill, run: Run) -> None:
             actor.emit("combo", {"skill": name, "state": other.spec.states[step].id, "ends": other.step_ends})
             if other is not skill:
                 actor.dirty |= BLOCKERS
+                if any(map(actor.values.get, actor.kind.interrupt_stats)):
+                    actor.mark(SETTLE)  # This run ignored an interrupt stat, which may reset the other skill's combo.
 
 
 def finish_early(actor: Actor, skill: Skill, run: Run) -> None:
