@@ -46,6 +46,12 @@ def hero_game(hero=None, **keys):
     return {"format": 1, "name": "test", "tick_rate": 10, "actors": {"hero": kind}, **keys}
 
 
+def zigzag(turns):
+    """Return a space that is one long corridor, which runs up and down from (1, 1) to (2 * turns - 1, 1)."""
+    walls = [{"line": [[2 * turn, turn % 2 * 2], [2 * turn, 4 + turn % 2 * 2]]} for turn in range(1, turns)]
+    return {"bounds": [[0, 0], [2 * turns, 6]], "walls": walls}
+
+
 def merged(base, more):
     """Lay `more` over `base`. Maps are merged at every depth, and any other value is replaced."""
     if not (isinstance(base, dict) and isinstance(more, dict)):

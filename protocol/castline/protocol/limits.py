@@ -166,6 +166,11 @@ MESSAGE_BURST_SECONDS: Final = 0.2
 # 144 Hz. Inputs, aims and targets need no such limit, because a room reports only their outcome once a tick.
 SKILL_COMMANDS_PER_SECOND: Final = 150
 GO_TO_COMMANDS_PER_SECOND: Final = 15  # Each may search a whole map for a path.
+# The work of one player's paths, in steps of a search. Fifteen paths a second across the dungeon kit take about 2,000.
+PATH_WORK_PER_SECOND: Final = 15_000
+PATH_WORK_BURST: Final = 100_000
+PATH_WORK_AT_A_TIME: Final = 2_000  # How much of a player's path is prepared before the rooms tick again.
+PATH_WORK_AT_START: Final = 1_000_000  # How much ground a starting server cuts into cells for the bots of one game.
 # One player's `rename` commands, each of which is sent to everyone. `RENAME_BURST` of them may come at once.
 RENAMES_PER_SECOND: Final = 1
 RENAME_BURST: Final = 5

@@ -35,6 +35,10 @@ class RateLimit:
         self._paid_until = paid_until
         return True
 
+    def take_debt_of(self, other: "RateLimit") -> None:
+        """Takes on another limit's debt, if that is the larger."""
+        self._paid_until = max(self._paid_until, other._paid_until)
+
     def is_unused(self, now: float) -> bool:
         """Whether all the debt has been paid off, so that a new RateLimit would behave the same."""
         return self._paid_until <= now

@@ -15,6 +15,7 @@ from castline.game.problems import quote, unknown
 from castline.game.specs.game import Game
 from castline.host.served_game import ServedGame
 from castline.protocol.errors import Refusal
+from castline.sim.ai.paths import cut_ground_for_bots
 
 
 class GameSummary(TypedDict):
@@ -32,6 +33,8 @@ class ServedGames:
         """Raises ValueError if there is no game, or if two have the same name."""
         check_names(games)
         self._by_name = {game.name: ServedGame(game) for game in games}
+        for game in games:
+            cut_ground_for_bots(game)
 
     def __iter__(self) -> Iterator[ServedGame]:
         return iter(self._by_name.values())

@@ -59,9 +59,10 @@ def test_a_flood_of_go_to_is_paced_and_its_last_point_counts():
     ana = server.join()
     for seq in range(30):
         ana.send(type="go_to", at=[seq, 0], seq=seq)
-    server.tick()
-    assert ana.take()[-1]["ack"] == limits.GO_TO_COMMANDS_PER_SECOND - 1
-    server.wait(2)
+    hosted = server.host.rooms.get("arena")
+    assert len(hosted.inbox.commands) == limits.GO_TO_COMMANDS_PER_SECOND
+    server.wait(1)
+    assert hosted.room.actors[ana.actor].body.x == pytest.approx(29, abs=0.01)
     assert [message["ack"] for message in ana.take() if "ack" in message][-1] == 29
 
 

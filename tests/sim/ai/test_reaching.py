@@ -8,7 +8,7 @@ times.
 import json
 import math
 import random
-from itertools import combinations, pairwise
+from itertools import combinations, islice, pairwise
 
 import pytest
 
@@ -17,7 +17,7 @@ from castline.game.paths.pathfinder import Pathfinder
 from castline.protocol.motion import Wall
 from castline.sim.room import Room
 from castline.sim.state.saving import load, save
-from tests.support.games import do, game_of
+from tests.support.games import do, game_of, hero_game, zigzag
 from tests.support.generators.games import SEEDS
 
 HALF = 10  # Half of the arena's width.
@@ -191,9 +191,27 @@ def test_a_pathfinder_whose_walls_have_changed_answers_as_a_new_one_does(seed):
     spec = game_with(space, dice, radius).space
     doors = [[Wall(*random_point(dice), *random_point(dice), 0.1)] for _ in range(6)]
     kept = Pathfinder(spec.low, spec.high, spec.walls, radius)
+    preparations = []
     for _ in range(4):
         walls = Walls([door for door in doors if dice.random() < 0.5], spec.cell, spec.walls)
         kept.change_walls(walls)
         for _ in range(3):
             question = (*random_point(dice), *random_point(dice), dice.random() < 0.5)
             assert kept.path(*question) == Pathfinder(spec.low, spec.high, walls, radius).path(*question)
+            # A preparation is spread over ticks, so it goes on after other questions and after a change of walls.
+            preparations.append(kept.prepare(*random_point(dice), *random_point(dice)))
+            for preparation in preparations:
+                list(islice(preparation, 3))
+
+
+@pytest.mark.parametrize("is_shared", [False, True])
+def test_a_search_over_its_limit_gives_the_straight_line_whatever_was_asked_before(is_shared):
+    spec = game_of(hero_game({"body": {}}, space=zigzag(40))).space
+    kept = Pathfinder(spec.low, spec.high, spec.walls, 0.5, most_steps=60)
+    for x, is_found in [(79, False), (5, True), (79, False), (200, False), (5, True)]:
+        work_before = kept.work
+        path = kept.path(1, 1, x, 1, is_shared)
+        assert path == Pathfinder(spec.low, spec.high, spec.walls, 0.5, most_steps=60).path(1, 1, x, 1, is_shared)
+        assert (len(path) > 1, path[-1]) == (is_found, (x, 1))
+    assert kept.work - work_before <= 60
+    assert len(Pathfinder(spec.low, spec.high, spec.walls, 0.5).path(1, 1, 79, 1, is_shared)) > 39

@@ -18,6 +18,10 @@ _WALLS_PER_TILE: Final = 6
 # Halving never thins out long walls that run side by side, so a tile may hold this many walls if none ends in it.
 _PASSING_WALLS_PER_TILE: Final = 24
 _NARROWEST_PORTAL: Final = 1e-6
+# Work is counted in steps of a search. These give what the mesh's own work costs in those steps, roughly.
+_WORK_PER_CELL: Final = 6
+_WALLS_SORTED_PER_STEP: Final = 8
+_WALL_PAIRS_PER_STEP: Final = 2
 
 
 class Portal:
@@ -130,6 +134,7 @@ class Tile:
         self.right = right
         self.top = top
         self.walls = self._reaching(walls)
+        mesh.work += 1 + len(walls) // _WALLS_SORTED_PER_STEP
         self.is_halved = self._is_crowded()
         self._halves: list[Tile] = []
         self._cells: list[Cell] | None = None
@@ -193,8 +198,10 @@ class Tile:
     def cells(self) -> list[Cell]:
         if self._cells is None:
             mesh, self._cells = self.mesh, []
+            mesh.work += len(self.walls) * len(self.walls) // _WALL_PAIRS_PER_STEP
             for corners in free_polygons(self.left, self.bottom, self.right, self.top, self.walls, mesh.radius):
                 mesh.cells_made += 1
+                mesh.work += _WORK_PER_CELL
                 cell = Cell(self, mesh.cells_made, corners)
                 self._cells.append(cell)
                 start = corners[-1]
@@ -305,11 +312,13 @@ class Tile:
 class Mesh:
     """The free ground of one arena, for bodies of one radius."""
 
-    __slots__ = ("radius", "cells_made", "root")
+    __slots__ = ("radius", "most_steps", "cells_made", "work", "root")
 
-    def __init__(self, low: Point, high: Point, walls: list[Wall], radius: float) -> None:
+    def __init__(self, low: Point, high: Point, walls: list[Wall], radius: float, most_steps: int) -> None:
         self.radius = radius
+        self.most_steps = most_steps  # The limit of each search of this mesh.
         self.cells_made = 0
+        self.work = 0  # The work done on the mesh so far. It depends on what was kept, so no answer may depend on it.
         self.root = Tile(self, low[0], low[1], high[0], high[1], walls)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from math import inf, sqrt
 from operator import attrgetter
 from typing import Final
@@ -20,6 +21,7 @@ _SLACK: Final = 1e-4
 _SQUARE_SHARE: Final = 0.125
 _KEPT_SEARCHES: Final = 1024
 _KEPT_STEPS_PER_CELL: Final = 32  # A search of a whole mesh takes one or two steps for each cell.
+_CELLS_FLOODED_PER_STEP: Final = 4  # A flood visits this many cells in the time of one step of a search.
 
 
 class _Region:
@@ -39,13 +41,60 @@ class Pathfinder:
 
     __slots__ = ("walls", "_radius", "_mesh", "_searches", "_kept_steps", "_regions")
 
-    def __init__(self, low: Point, high: Point, walls: Walls, radius: float) -> None:
+    def __init__(
+        self, low: Point, high: Point, walls: Walls, radius: float, most_steps: int = limits.PATH_STEPS
+    ) -> None:
         self.walls = walls
         self._radius = radius - _SLACK
-        self._mesh = Mesh(low, high, list(walls.all), radius + MARGIN)
+        self._mesh = Mesh(low, high, list(walls.all), radius + MARGIN, most_steps)
         self._searches: dict[tuple[int, float, float, float], Search] = {}  # The one that was used last is last.
         self._kept_steps = 0
         self._regions: dict[Cell, _Region] = {}
+
+    @property
+    def work(self) -> int:
+        """The work done so far, in steps of a search. It is for rate limits only, since it depends on what was kept."""
+        return self._mesh.work
+
+    def cut_all(self, most_work: int) -> None:
+        """Cut the whole arena into cells ahead of any search, but stop once the work so far is over `most_work`."""
+        tiles = [self._mesh.root]
+        while tiles and self.work <= most_work:
+            tile = tiles.pop()
+            if tile.is_halved:
+                tiles += tile.halves()
+            else:
+                for cell in tile.cells():
+                    cell.portals()
+
+    def prepare(self, x: float, y: float, to_x: float, to_y: float) -> Iterator[int]:
+        """Cut the cells that a path which is not shared will need, in small pieces, and yield the work of each piece.
+
+        The pathfinder may be used between two pieces, and its walls may change.
+        """
+        before = self.work
+        for _ in self._visit_cells_between(x, y, to_x, to_y):
+            yield self.work - before
+            before = self.work
+        yield self.work - before
+
+    def _visit_cells_between(self, x: float, y: float, to_x: float, to_y: float) -> Iterator[None]:
+        if self.is_clear(x, y, to_x, to_y):
+            return
+        start, goal = self._entrance(x, y), self._entrance(to_x, to_y)
+        if start is None or goal is None or start.cell is goal.cell or self._is_cut_off(start, goal):
+            return
+        search = Search(goal, start)
+        while (way := search.advance(inf)) is not None:
+            if way.portal.cell is start.cell:
+                return
+            yield None
+        # There is no way, so `path` will flood the body's region to find the nearest point.
+        found, cells, index = [start.cell], {start.cell}, 0
+        while index < len(found) <= self._mesh.most_steps and start.cell not in self._regions:
+            self._spread(index, found, cells)
+            index += 1
+            yield None
 
     def change_walls(self, walls: Walls) -> None:
         """Follow another set of walls, and keep the tiles that the difference does not touch."""
@@ -69,9 +118,7 @@ class Pathfinder:
         start, goal = self._entrance(x, y), self._entrance(to_x, to_y)
         if start is None or goal is None:
             return [(to_x, to_y)]
-        region = self._regions.get(start.cell)
-        is_cut_off = region is not None and region.cells is not None and goal.cell not in region.cells
-        points = None if is_cut_off else self._between(start, goal, is_shared)
+        points = None if self._is_cut_off(start, goal) else self._between(start, goal, is_shared)
         if points is None:
             goal = self._nearest_from(start, goal, to_x, to_y)
             points = None if goal is None else self._between(start, goal, is_shared)
@@ -125,6 +172,11 @@ class Pathfinder:
                     return spot
         return nearest
 
+    def _is_cut_off(self, start: Spot, goal: Spot) -> bool:
+        """Return whether an earlier flood has shown that there is no way between two spots."""
+        region = self._regions.get(start.cell)
+        return region is not None and region.cells is not None and goal.cell not in region.cells
+
     def _between(self, start: Spot, goal: Spot, is_shared: bool) -> list[Point] | None:
         if start.cell is goal.cell:
             return [(goal.x, goal.y)]
@@ -158,17 +210,23 @@ class Pathfinder:
     def _flood(self, first: Cell) -> _Region:
         region, found, cells = _Region(), [first], {first}
         index = 0
-        while index < len(found) <= limits.PATH_STEPS and found[index] not in self._regions:
-            for portal in found[index].portals():
-                if portal.cell not in cells:
-                    cells.add(portal.cell)
-                    found.append(portal.cell)
+        while index < len(found) <= self._mesh.most_steps and found[index] not in self._regions:
+            self._spread(index, found, cells)
             index += 1
         if index == len(found):
             region.cells = cells
         for cell in found:
             self._regions[cell] = region
         return region
+
+    def _spread(self, index: int, found: list[Cell], cells: set[Cell]) -> None:
+        """Add the new neighbours of `found[index]` to a flood, whose cells are in both `found` and `cells`."""
+        if index % _CELLS_FLOODED_PER_STEP == 0:
+            self._mesh.work += 1
+        for portal in found[index].portals():
+            if portal.cell not in cells:
+                cells.add(portal.cell)
+                found.append(portal.cell)
 
 
 def _changing(walls: Walls) -> list[Wall]:

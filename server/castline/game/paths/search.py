@@ -15,7 +15,6 @@ from math import inf
 from typing import Final
 
 from castline.game.paths.mesh import Cell, Point, Portal, Spot, distance
-from castline.protocol import limits
 
 _CROSSED: Final = -1.0
 _IN_LINE: Final = 1e-8  # A point that is about this near to a line is on the line.
@@ -122,12 +121,13 @@ class Search:
 
     def advance(self, below: float) -> Way | None:
         """Cross the next portal and return the way through it, unless its rank is not below `below`."""
-        waiting, ranks = self._waiting, self._ranks
-        while waiting and waiting[0][0] < below and self.size < limits.PATH_STEPS:
+        waiting, ranks, mesh = self._waiting, self._ranks, self.source.cell.tile.mesh
+        while waiting and waiting[0][0] < below and self.size < mesh.most_steps:
             way = heappop(waiting)[2]
             if ranks[way.portal.pair] != _CROSSED:
                 ranks[way.portal.pair] = _CROSSED
                 self.size += 1
+                mesh.work += 1
                 cell = way.portal.cell
                 self._ways.setdefault(cell, []).append(way)
                 for portal in cell.portals():

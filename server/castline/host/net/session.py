@@ -6,6 +6,7 @@ From then on, the session checks each message and queues it as a command for the
 Each `use` and `stop` makes events for the whole room, so those two commands have a rate limit of their own. A command
 over that limit waits in the session, with every later message behind it, and the link stops reading meanwhile. The
 sender therefore bears the delay. A waiting command is not acknowledged, so a client that resumes sends it again.
+A `go_to` may wait in the same way, for the reasons in `path_pacing.py`.
 
 Timeouts are handled by a sweep over all the sessions, four times a second. They are counted in sweeps and not by the
 clock, so that a server which has stalled does not drop its clients for being silent.
@@ -21,11 +22,12 @@ from castline.game.problems import listing, quote
 from castline.host.host import Host
 from castline.host.loop import Job
 from castline.host.net.link import Link
+from castline.host.net.path_pacing import PathPacer
 from castline.host.rate_limit import RateLimit
 from castline.host.rooms.hosted_room import HostedRoom
 from castline.host.rooms.registry import check_room_name
 from castline.host.seats.admission import Admission, Caller
-from castline.host.seats.roster import Player
+from castline.host.seats.roster import Player, new_path_limit
 from castline.host.seats.seat import Seat, error_message, send_redirect, send_refusal
 from castline.protocol import limits
 from castline.protocol.codecs import Codec
@@ -65,6 +67,8 @@ class Sessions:
         self.admission = Admission(host)
         self.open: dict[Session, None] = {}
         self._refusals_this_sweep = Counter[str]()  # These are counted by address.
+        # What players who have gone still owe for paths, by address. Joining as a new guest does not clear it.
+        self.path_debts: dict[str, RateLimit] = {}
         host.loop.every(_SWEEPS_PER_SECOND, self._sweep)
 
     def may_send_refusal(self, address: str) -> bool:
@@ -77,6 +81,9 @@ class Sessions:
 
     def _sweep(self) -> None:
         self._refusals_this_sweep.clear()
+        if self.path_debts:
+            now = self.host.loop.clock()
+            self.path_debts = {address: debt for address, debt in self.path_debts.items() if not debt.is_unused(now)}
         self.admission.sweep()
         for session in list(self.open):
             session.sweep()
@@ -88,7 +95,8 @@ class Session:
     __slots__ = (
         "_sessions", "_metrics", "_room_name", "_link", "_codec", "_caller", "_pending_refusal", "_is_resuming",
         "_room_and_seat", "_sweeps_without_join", "_early_messages", "_was_behind", "silent_sweeps", "_clock",
-        "_message_limit", "_has_heartbeat", "_sweeps_without_message", "_waiting", "_retry_job",
+        "_message_limit", "_has_heartbeat", "_sweeps_without_message", "_waiting", "_retry_job", "_path_pacer",
+        "_waiting_go_tos",
     )  # fmt: skip
 
     def __init__(self, sessions: Sessions, room_name: str, link: Link, codec: Codec, caller: Caller) -> None:
@@ -116,6 +124,8 @@ class Session:
         # These two exist only while messages wait for the player's limit on `use` and `stop`.
         self._waiting: deque[bytes] | None = None
         self._retry_job: Job | None = None
+        self._path_pacer: PathPacer | None = None  # This is made for the first `go_to`.
+        self._waiting_go_tos = 0  # How many `go_to` commands wait behind the first waiting message.
         sessions.open[self] = None
 
     @property
@@ -165,6 +175,7 @@ class Session:
             room.roster.touch(seat.player).oldest_good = seat.generation
         if self._waiting is not None:
             self._waiting.append(payload)
+            self._waiting_go_tos += self._is_go_to(payload)
         elif not self._play(room, seat, payload):
             self._waiting = deque([payload])
             self._retry_job = self._sessions.host.loop.every(_RETRIES_PER_SECOND, self._retry_waiting)
@@ -177,6 +188,8 @@ class Session:
                 if not self._play(room, seat, waiting[0]):
                     return
                 waiting.popleft()
+                if waiting and self._waiting_go_tos:
+                    self._waiting_go_tos -= self._is_go_to(waiting[0])
         except Exception:
             self._fail()
         self._stop_waiting()
@@ -186,6 +199,13 @@ class Session:
             self._sessions.host.loop.cancel(self._retry_job)
         self._waiting = None
         self._retry_job = None
+        self._waiting_go_tos = 0
+
+    def _is_go_to(self, payload: bytes) -> bool:
+        try:
+            return bool(self._decode(payload)["type"] == "go_to")
+        except Refusal:
+            return False
 
     def _play(self, room: HostedRoom, seat: Seat, payload: bytes) -> bool:
         """Handles a seated client's message. Returns False, having done nothing, if the message has to wait."""
@@ -194,8 +214,13 @@ class Session:
             message = self._decode(payload)
             if message["type"] in ("use", "stop") and not player.skill_limit.try_spend(self._clock()):
                 return False
-            if message["type"] == "go_to" and not player.go_to_limit.try_spend(self._clock()):
-                return False
+            is_replaced = False
+            if message["type"] == "go_to":
+                pacer = self._path_pacer = self._path_pacer or PathPacer()
+                # Waiting commands would pile up behind a held mouse button, so all but the last of them are skipped.
+                is_replaced = self._waiting_go_tos > 0 and not pacer.has_begun
+                if not is_replaced and not pacer.is_ready(room.room, player, message.get("at"), self._clock()):
+                    return False
             if message["type"] in ("ready", "choose", "follow") and not player.lobby_limit.try_spend(self._clock()):
                 return False
             seq = parse_seq(message.get("seq"))
@@ -213,7 +238,7 @@ class Session:
                 seat.send({"type": "lapsed", "seq": seq})
             elif message["type"] == "follow":
                 room.publisher.follow(seat, parse_follow(message).get("actor"))
-            else:
+            elif not is_replaced:
                 room.play(player, _command(room, player, message, self._clock), seq)
         except Refusal as refusal:
             self._metrics.refusals[refusal.error] += 1
@@ -234,6 +259,9 @@ class Session:
         self._metrics.closes[cause or _CAUSES_BY_CLOSE_CODE.get(code, "lost")] += 1
         if self._room_and_seat is not None:
             (room, seat), self._room_and_seat = self._room_and_seat, None
+            if not seat.player.path_limit.is_unused(self._clock()):
+                debts = self._sessions.path_debts
+                debts.setdefault(self._caller.address, new_path_limit()).take_debt_of(seat.player.path_limit)
             room.seating.drop(seat, for_good=code in FINAL_CLOSES)
 
     def sweep(self) -> None:
@@ -289,6 +317,8 @@ class Session:
                 admission.locate(self._room_name, join, self._on_room_located, self._refuse)
             elif self._pending_refusal is None:
                 _, seat = self._room_and_seat = admission.admit(self._room_name, self._link, self._codec, join)
+                if not self._is_resuming and (debt := self._sessions.path_debts.get(self._caller.address)) is not None:
+                    seat.player.path_limit.take_debt_of(debt)
                 seat.follows = join.get("follow")
                 seat.predicts = join.get("prediction") == PREDICTION_VERSION
         except Refusal as refusal:

@@ -151,6 +151,8 @@ class HostedRoom:
             empty_ticks = room.tick - self._last_occupied
             if empty_ticks >= limits.EMPTY_ROOM_SECONDS * room.game.tick_rate:
                 self.state = RoomState.DONE
+        if room.space is not None and room.space.paths.work:
+            self._charge_for_paths(room.space.paths.work)
         self._distribute(commands, senders, events)
         if self._services.observer is not None:
             self._services.observer(self, events)
@@ -241,6 +243,19 @@ class HostedRoom:
         if news and self._services.tell_backend is not None:
             self._services.tell_backend(self, news)
         self.inbox.answer(self.room.tick, failures)
+
+    def _charge_for_paths(self, work_by_actor: dict[str, int]) -> None:
+        """Charges players for their searches, and ends a walk that searched again while its player was over the limit.
+
+        A dash or a door makes a walk search again with no new `go_to`, so holding that command back is not enough.
+        """
+        share_of_tick = limits.PATH_WORK_PER_SECOND / self.room.game.tick_rate
+        for actor, work in work_by_actor.items():
+            if (player := self.roster.owners.get(actor)) is not None:
+                if work > share_of_tick and player.path_limit.spend(self.ran_at, 0) > 0:
+                    self.inbox.order({"do": "go_to", "actor": actor, "at": None})
+                player.path_limit.spend(self.ran_at, work)
+        work_by_actor.clear()
 
     def _log_warning(self, warning: Event) -> None:
         """Logs each warning once in a match, since a fault in a game tends to repeat on every tick."""

@@ -40,6 +40,10 @@ def _new_go_to_limit() -> RateLimit:
     return RateLimit(1 / limits.GO_TO_COMMANDS_PER_SECOND, burst=1)
 
 
+def new_path_limit() -> RateLimit:
+    return RateLimit(1 / limits.PATH_WORK_PER_SECOND, limits.PATH_WORK_BURST / limits.PATH_WORK_PER_SECOND)
+
+
 def _new_lobby_limit() -> RateLimit:
     return RateLimit(1 / limits.LOBBY_COMMANDS_PER_SECOND, limits.MESSAGE_BURST_SECONDS)
 
@@ -67,6 +71,7 @@ class Player:
     # The rate limit of `use` and `stop`. It is kept here and not on the seat, so that reconnecting does not reset it.
     skill_limit: RateLimit = field(default_factory=_new_skill_limit)
     go_to_limit: RateLimit = field(default_factory=_new_go_to_limit)
+    path_limit: RateLimit = field(default_factory=new_path_limit)  # This counts the work of the player's paths.
     lobby_limit: RateLimit = field(default_factory=_new_lobby_limit)
     rename_limit: RateLimit = field(default_factory=_new_rename_limit)
 

@@ -7,7 +7,9 @@ from zlib import crc32
 
 from castline.game.geometry.walls import Walls
 from castline.game.paths.pathfinder import Pathfinder
+from castline.game.specs.game import Game
 from castline.game.specs.space import Point
+from castline.protocol import limits
 from castline.protocol.motion import KEY_INPUTS, STICK_INPUTS
 from castline.sim.ai.detours import Detours
 from castline.sim.ai.walker import Walker
@@ -27,13 +29,15 @@ class Paths:
     All rooms of a game share the pathfinders for its fixed walls. A room has its own while other walls stand in it.
     """
 
-    __slots__ = ("space", "sent", "due", "_own", "_walls", "_walls_id", "detours")
-    DERIVED: Final = ("_own", "_walls", "_walls_id", "detours")
+    __slots__ = ("space", "sent", "due", "work", "_own", "_walls", "_walls_id", "detours")
+    DERIVED: Final = ("work", "_own", "_walls", "_walls_id", "detours")
 
     def __init__(self, space: Space) -> None:
         self.space = space
         self.sent: dict[int, Walker] = {}  # The walks of the actors that commands have sent somewhere, by spawn order.
         self.due: dict[int, int] = {}  # The tick on which each of those walks is next steered.
+        # The work that each sent actor's searches took in the last `steer`, by id, for the host to charge.
+        self.work: dict[str, int] = {}
         self._own: dict[float, Pathfinder] = {}
         self._walls: Walls | None = None  # The walls that `_walls_id` was worked out for.
         self._walls_id = 0
@@ -91,6 +95,7 @@ class Paths:
     def steer(self) -> None:
         """Steer the actors that were sent somewhere. A player who moves the stick takes over."""
         room = self.space.room
+        self.work.clear()
         for order in sorted(self.sent):
             walker = self.sent[order]
             actor, body = walker.actor, walker.actor.body
@@ -104,7 +109,11 @@ class Paths:
                 or walker.walls_id != self.walls_id()
             ):
                 room.wake(actor)
+                pathfinder = self.pathfinder(body.radius)
+                work_before = pathfinder.work
                 self.due[order] = walker.walk_on(body)
+                if pathfinder.work > work_before:
+                    self.work[actor.id] = pathfinder.work - work_before
                 if walker.is_done(body, walker.goal):
                     walker.stop()
                     self.cancel(actor)
@@ -119,6 +128,18 @@ class Paths:
             actor = self.space.room.actors[fields["actor"]]
             self.sent[actor.order], self.due[actor.order] = Walker(actor), fields["due"]
             self.sent[actor.order].load(fields)
+
+
+def cut_ground_for_bots(game: Game) -> None:
+    """Cut the cells that a game's rooms share for bots that find their way, so that no tick has to."""
+    spec, work_left = game.space, limits.PATH_WORK_AT_START
+    for kind in game.kinds.values():
+        if spec is not None and kind.body is not None and any(rule.finds_paths for rule in kind.rules):
+            radius = kind.body.radius
+            if radius not in spec.pathfinders:
+                pathfinder = spec.pathfinders[radius] = Pathfinder(spec.low, spec.high, spec.walls, radius)
+                pathfinder.cut_all(work_left)
+                work_left -= pathfinder.work
 
 
 def _is_steered_by_hand(actor: Actor) -> bool:
