@@ -24,6 +24,9 @@ from castline.protocol.packing import CASTING_MARKS, Names
 _pack: Final[Callable[[object], bytes]] = msgpack.Packer().pack
 _SMALL_NUMBERS: Final = [_pack(number) for number in range(256)]
 _MOST_REMEMBERED: Final = 2048  # This is for each code, and bounds the memory that a cutter takes.
+_MOST_RECENT: Final = 16_384
+_SMALL_ROOM: Final = 32  # Whole events are remembered only for actors' numbers and marks below these two.
+_SMALL_MARK: Final = 1024
 _IN_FORM: Final = -1  # This stands in for the way in which a hole is written, for a value that needs no hole.
 _LARGEST_IN_THOUSANDTHS: Final = 2_000_000
 
@@ -44,7 +47,7 @@ class CutEvents:
 class Cutter:
     """Cuts the events of one game. All of the game's rooms share it, and it remembers the pieces that repeat."""
 
-    __slots__ = ("_words", "_press_step", "_block_step", "_marks", "_arrays")
+    __slots__ = ("_words", "_press_step", "_block_step", "_marks", "_arrays", "_recent")
 
     def __init__(self, names: Names, words: Iterable[str]) -> None:
         """`words` are the texts that may go into forms. Other text, such as a player's name, would seldom repeat."""
@@ -53,22 +56,39 @@ class Cutter:
         self._block_step = 2 * len(names["channels"]) + CASTING_MARKS
         self._marks: dict[int, bytes] = {}
         self._arrays: dict[int, dict[object, _Piece]] = {code: {} for code in REPEATING_CODES}
+        # Small rooms give the same few events over and over, actor and all. These are cut with a single look-up.
+        self._recent: dict[object, tuple[bytes, bytes, bytes]] = {}
 
     def cut(self, events: list[Any]) -> CutEvents:
-        cut = CutEvents()
+        cut, recent = CutEvents(), self._recent
         for event in events:
             if isinstance(event, tuple):
-                actor, (form, body) = _encode(event[1]), self._array_piece(event)
-            elif isinstance(event, int):
-                step = self._press_step if event < 0 else self._block_step
-                number = (event + 1) // step if event < 0 else event // step
-                actor, form, body = _encode(number), self._mark_form(event - number * step, step), b""
+                recurs = event[0] in self._arrays and event[1] < _SMALL_ROOM
             else:
-                actor, (form, body) = _pack(event["actor"]), self._cut_map(MAP_FORM, event)
+                recurs = isinstance(event, int) and -_SMALL_MARK < event < _SMALL_MARK
+            parts = recent.get(event) if recurs else None
+            if parts is None:
+                parts = self._parts_of(event)
+                if recurs:
+                    if len(recent) >= _MOST_RECENT:
+                        recent.clear()
+                    recent[event] = parts
+            actor, form, body = parts
             cut.actors.append(actor)
             cut.forms.append(form)
             cut.bodies.append(body)
         return cut
+
+    def _parts_of(self, event: Any) -> tuple[bytes, bytes, bytes]:
+        if isinstance(event, int):
+            step = self._press_step if event < 0 else self._block_step
+            number = (event + 1) // step if event < 0 else event // step
+            return _encode(number), self._mark_form(event - number * step, step), b""
+        if isinstance(event, tuple):
+            form, body = self._array_piece(event)
+            return _encode(event[1]), form, body
+        form, body = self._cut_map(MAP_FORM, event)
+        return _pack(event["actor"]), form, body
 
     def _mark_form(self, first: int, step: int) -> bytes:
         form = self._marks.get(first)
