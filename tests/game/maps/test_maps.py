@@ -214,6 +214,25 @@ def test_the_game_names_layers_and_objects_as_walls_and_doors(studio):
     assert (places[25], places[-1]) == pytest.approx((1.75, 3.75), abs=0.01)
 
 
+def test_a_door_in_a_layer_of_walls_is_only_a_door(studio):
+    layer = things({"name": "gate", "width": 16, "height": 16}, {"x": 16, "width": 16, "height": 16}, name="Walls")
+    space = studio.space(level(tiles(".."), layer), {"walls": ["Walls", {"from": "gate", "while": "room.time < 1"}]})
+    assert [(wall["line"][0], wall.get("name")) for wall in space["walls"]] == [([1, 0], None), ([0, 0], "gate")]
+
+
+def test_an_objects_own_property_overrides_its_tile_and_its_layer(studio):
+    passable = {"properties": [COLLIDES[0] | {"value": False}]}
+    crates = things({"gid": 2, "y": 16}, {"gid": 2, "x": 32, "y": 16} | passable)
+    fences = things({"x": 48, "width": 16, "height": 16} | passable, properties=COLLIDES)
+    assert boxes(studio.space(level(tiles("...."), crates, fences))) == [(0, 0, 1, 1)]
+
+
+def test_a_map_from_a_script_needs_no_tileset_and_no_size_for_its_layers(studio):
+    layer = {"type": "tilelayer", "name": "rock", "data": [0, 7, 0, 0]}
+    written = {"width": 2, "height": 2, "tilewidth": 16, "tileheight": 16, "layers": [layer]}
+    assert boxes(studio.space(written, {"walls": ["rock"]})) == [(1, 1, 2, 2)]
+
+
 @pytest.mark.parametrize(
     ("keys", "tileset", "box"),
     [

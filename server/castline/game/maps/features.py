@@ -48,6 +48,9 @@ def features_of(files: TiledFiles, named: set[str]) -> Iterator[Feature]:
     """Yield a map's features. Tiles that do not collide are left out, unless their layer is among the `named`."""
     (_, rows), (tile_width, tile_height) = files.size, files.tile_size
     to_arena = Transform(xx=1 / tile_width, yy=-1 / tile_height, dy=rows)
+    if named and not files.tilesets:
+        # A map that a script wrote may have no tileset. The game says where the walls are, so plain tiles will do.
+        files.tilesets.append(Tileset("", tile_width, tile_height, tile_count=0, columns=0, firstgid=1))
     for layer in files.layers:
         in_layer = Transform(dx=layer.offset[0], dy=layer.offset[1]).then(to_arena)
         with reading(files.path, f"the layer {quote(layer.names[-1])}"):
@@ -119,11 +122,11 @@ def _tile(tilesets: list[Tileset], gid: int) -> _Tile:
     drawn = tile.objects.tiled_objects if isinstance(tile.objects, ObjectLayer) else []
     shapes = [_figure(shape).moved(_placing(shape).then(flip)) for shape in drawn]
     figures = [figure for figure in shapes if figure.form != "point"]
-    return _Tile(tileset, width, height, figures, bool(figures) or collides(tile.properties))
+    return _Tile(tileset, width, height, figures, bool(figures or collides(tile.properties)))
 
 
 def _object_feature(entry: MapObject, layer: Layer, in_layer: Transform) -> Feature:
-    parsed, does_collide = entry.parsed, entry.collides or layer.collides
+    parsed, does_collide = entry.parsed, layer.collides
     placed, name = _placing(parsed).then(in_layer), plain_name(parsed.name)
     if isinstance(parsed, tiled_object.Tile):
         tile = _tile(entry.tilesets, int(parsed.gid))
@@ -134,6 +137,8 @@ def _object_feature(entry: MapObject, layer: Layer, in_layer: Transform) -> Feat
     else:
         outline = _figure(parsed).moved(placed)
         figures = [] if outline.form == "point" else [outline]
+    if entry.collides is not None:
+        does_collide = entry.collides
     return Feature((*layer.names, name), does_collide, figures, name, outline)
 
 

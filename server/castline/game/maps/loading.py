@@ -41,7 +41,7 @@ def with_map(document: Document) -> tuple[Document, list[Path], list[Problem]]:
     try:
         files.read()
         features = list(features_of(files, named))
-        own_walls = [wall for entry in written for wall in _with_figures(entry, features, files)]
+        own_walls = [wall for entry in written for wall in _with_figures(entry, features, named, files)]
         fixed = [
             figure for part in features if part.collides and named.isdisjoint(part.names) for figure in part.figures
         ]
@@ -97,7 +97,7 @@ def _name_in(entry: Part) -> str | None:
     return str(name) if type(name) in (str, int) else None
 
 
-def _with_figures(entry: Part, features: "list[Feature]", files: "TiledFiles") -> list[Part]:
+def _with_figures(entry: Part, features: "list[Feature]", named: set[str], files: "TiledFiles") -> list[Part]:
     """Return the walls that an entry of `walls` stands for. Each has the entry's other keys, such as `while`."""
     name, keys = _name_in(entry), entry.entries()
     if name is None:
@@ -114,8 +114,10 @@ def _with_figures(entry: Part, features: "list[Feature]", files: "TiledFiles") -
     keys.pop("from", None)
     if "while" in keys:
         keys.setdefault("name", Part(name, entry.place))
+    # A door that lies in a layer of walls belongs to its own entry alone, or it could never open.
+    own = [part for part in objects if [listed for listed in part.names if listed in named][-1] == name]
     walls = []
-    for wall in _walls_of([figure for part in objects for figure in part.figures], files):
+    for wall in _walls_of([figure for part in own for figure in part.figures], files):
         merged = Part(wall, entry.place).entries() | keys
         if "pillar" in wall and type(thickness := dig(entry.value, "radius")) in (int, float):
             merged["radius"] = Part(wall["radius"] + thickness, entry.place)

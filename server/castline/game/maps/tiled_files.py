@@ -49,7 +49,7 @@ class MapObject:
     """One object of a map, with what its template gives it. `tilesets` are those by which its `gid` is counted."""
 
     parsed: tiled_object.TiledObject
-    collides: bool
+    collides: bool | None  # None if the object has no such property, and so takes after its tile and its layer.
     tilesets: list[Tileset]
 
 
@@ -122,7 +122,7 @@ class TiledFiles:
         for node in _children(parent, "layers", *_LAYER_TAGS):
             name, sort = plain_name(node.get("name", "")), node.get("type") if isinstance(node, dict) else node.tag
             offset = group.offset[0] + float(node.get("offsetx", 0)), group.offset[1] + float(node.get("offsety", 0))
-            layer = Layer((*group.names, name), offset, group.collides or collides(_properties(node)), [], [])
+            layer = Layer((*group.names, name), offset, group.collides or bool(collides(_properties(node))), [], [])
             self.layers.append(layer)
             with reading(self.path, f"the layer {quote(name)}"):
                 if sort == "group":
@@ -133,6 +133,7 @@ class TiledFiles:
                     layer.rows = self._rows(node)
 
     def _rows(self, node: Node) -> list[list[int]]:
+        _with_defaults(node, {"width": self.size[0], "height": self.size[1]})
         width, height = int(_required(node, "width")), int(_required(node, "height"))
         self._tiles += abs(width * height)
         if self._tiles > limits.MAP_TILES:
@@ -171,12 +172,13 @@ class TiledFiles:
         return MapObject(base, does_collide, self._template_tilesets[path])
 
 
-def collides(properties: dict[str, Any] | None) -> bool:
-    """Return whether `collides` is true. A property is text unless its type is set, so the text "true" counts too."""
-    given = properties or {}
-    return any(
-        name.strip().lower() == "collides" and str(given[name]).strip().lower() in ("true", "1") for name in given
-    )
+def collides(properties: dict[str, Any] | None) -> bool | None:
+    """Return whether `collides` is true, or None if there is no such property.
+
+    A property is text unless its type is set, so the text "true" counts too.
+    """
+    values = [value for name, value in (properties or {}).items() if name.strip().lower() == "collides"]
+    return str(values[-1]).strip().lower() in ("true", "1") if values else None
 
 
 def plain_name(name: object) -> str:
