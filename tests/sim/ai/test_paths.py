@@ -2,6 +2,7 @@
 
 import json
 import math
+from itertools import pairwise
 from operator import ne
 
 import pytest
@@ -218,6 +219,21 @@ def test_a_leash_is_tied_where_the_bot_left_its_patrol():
     assert play.at(61, do("place", at=[20, 30])).at(105).position("rex")[0] > 30
 
 
+def test_a_bot_on_a_leash_that_is_shut_out_goes_back_when_the_door_opens():
+    space = {"bounds": [[-9, -4], [30, 4]], "walls": [SCREEN | {"while": "room.time > 2 and room.time < 5"}]}
+    play = yard(CHASE | {"leash": 10}, space=space).at(22, do("place", at=[25, 0]))
+    assert is_at(play.at(48), (2.5, 0))
+    assert is_at(play.at(70), (0, 0), within=0.5)
+
+
+@pytest.mark.parametrize(("chases", "patrols"), [(0.1, 0.5), (0.5, 1), (1, 0.5)])
+def test_rules_with_different_periods_do_not_break_off_each_others_walks(chases, patrols):
+    rules = CHASE | {"within": 30, "every": chases}, {"patrol": [[-40, 0], [0, 0]], "every": patrols}
+    for hero_x, step in ((28, 0.5), (50, -0.5)):
+        points = track(yard(*rules, walls=[], hero_at=(hero_x, 0)).at(12), 30)
+        assert [b[0] - a[0] for a, b in pairwise(points)] == pytest.approx([step] * 29, abs=0.01)
+
+
 def test_home_is_where_the_bot_last_spawned():
     play = yard({"go_to": "home"}).at(2, do("place", "rex", at=[6, 0]))
     assert is_at(play.at(50), (0, 0), within=0.5)
@@ -229,7 +245,7 @@ def test_home_is_where_the_bot_last_spawned():
         ({"go_to": [0, 0], "wait": 1}, "this rule has no 'patrol'"),
         ({"patrol": [[0, 0], [1, 1]], "leash": 3}, "put it on the 'approach' rule"),
         ({"patrol": [[0, 0], [1, 1]], "go_to": "home"}, "exactly one of"),
-        ({"patrol": [[0, 0]]}, "patrol"),
+        ({"patrol": [[0, 0]]}, "patrol: needs at least 2 entries"),
         ({"go_to": "hom"}, "hom"),
     ],
 )

@@ -6,6 +6,7 @@ from math import dist
 import pytest
 
 from tests.sim.solids.crowds import Crowd, solid, stick
+from tests.support.games import do
 
 BOT = solid(radius=0.4)
 KINDS = {"east": BOT | {"ai": [{"go_to": [9, 0]}]}, "west": BOT | {"ai": [{"go_to": [-9, 0]}]}}
@@ -95,7 +96,7 @@ def plugged(*doorways):
     """Return four bots behind a wall with these doorways, with a statue in the one that is straight ahead."""
     ends = [-20, *(y + side * 0.7 for y in doorways for side in (-1, 1)), 20]
     walls = [{"line": [[0, low], [0, high]]} for low, high in zip(ends[::2], ends[1::2], strict=True)]
-    kinds = {"east": KINDS["east"], "statue": solid(speed=0)}
+    kinds = {"east": KINDS["east"], "statue": solid(speed=0), "hero": BOT}
     return Crowd(kinds, [*ranks("east", 4, -3), ("plug", "statue", (0, 0))], walls)
 
 
@@ -107,6 +108,15 @@ def test_bots_wait_at_a_plugged_doorway_until_the_statue_goes():
     crowd = plugged(0)
     assert comes_to_rest(crowd, 20)
     cross(crowd.run(1, {"do": "despawn", "actor": "plug"}), 6)
+
+
+@pytest.mark.parametrize(("doorways", "end"), [((0, 8), (9, 0)), ((0,), (-0.5, 0))])
+def test_a_player_who_is_sent_past_a_plugged_doorway_goes_round_or_else_stops(doorways, end):
+    crowd = plugged(*doorways).run(1, *(do("despawn", f"east{number}") for number in range(4)))
+    crowd.run(1, do("spawn", kind="hero", at=[-3, 0]), do("go_to", at=[9, 0]))
+    assert comes_to_rest(crowd, 15)
+    assert dist(crowd.at("ana"), end) < 1
+    assert not crowd.room.space.paths.sent
 
 
 def test_a_bot_finds_its_way_out_of_a_pen_of_statues():

@@ -167,3 +167,15 @@ def test_bodies_with_no_room_overlap_until_there_is_some_and_stay_out_of_the_wal
     for _ in range(10):
         room.step()
     assert (overlaps(room), in_walls(room)) == ([], [])
+
+
+@pytest.mark.parametrize("wall", [{"line": [[1, -9], [1, 9]]}, {"pillar": [3, 0], "radius": 2}])
+def test_a_walker_that_spawns_partly_in_a_wall_is_put_beside_it(wall):
+    assert Crowd({"hero": solid()}, [("ana", "hero", (0.9, 0))], [wall]).at("ana") == pytest.approx((0.5, 0))
+
+
+@pytest.mark.parametrize("is_solid", [True, False])
+def test_a_body_that_grows_beside_a_wall_steps_out_of_it(is_solid):
+    kinds = {"hero": solid(), "giant": solid(radius=2, solid=is_solid)}
+    crowd = Crowd(kinds, [("ana", "hero", (0.5, 0))], [{"line": [[1, -9], [1, 9]]}])
+    assert crowd.run(2, do("apply", effects=[{"become": "giant"}])).at("ana") == pytest.approx((-1, 0))

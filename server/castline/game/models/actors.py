@@ -192,7 +192,9 @@ class RuleModel(Model):
     prefer: Formula = 0
     """The bot picks the candidate for which this is highest. A tie goes to the nearest, and then to chance."""
     every: Period = 0.5
-    """How often the bot tries the rule, counted from the actor's spawn."""
+    """How often the bot tries the rule, counted from the actor's spawn. A bot that patrols or finds paths also tries
+    the rule that is moving it whenever another moving rule is due.
+    """
     weight: Formula = 1
     """The rule's share of the draw, when the bot could use the skills of several rules at once. A rule with a weight of
     0 is never drawn.

@@ -73,7 +73,8 @@ def _reword(fault: ErrorDetails) -> str:
     if value is None:
         return "this entry has no value; give it one"
     if kind == "too_short":
-        return "needs at least one entry"
+        fewest = fault["ctx"]["min_length"]
+        return "needs at least one entry" if fewest == 1 else f"needs at least {fewest} entries"
     if kind == "literal_error" and isinstance(value, str):
         return unknown("choice", value, re.findall(r"'(\w+)'", fault["ctx"]["expected"]))
     if kind in _EXPECTED:

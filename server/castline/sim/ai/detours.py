@@ -1,7 +1,8 @@
 """Finds a solid bot's way round the solid bodies that have no speed, such as a turret that stands in a doorway.
 
 Ordinary paths know only of walls, so that all bots and rooms can share them. A bot that has got stuck on such a body
-switches to a pathfinder in which those bodies are pillars, until it has a clear line to its goal.
+switches to a pathfinder in which those bodies are pillars, until it has a clear line to its goal. A player who was sent
+to a point counts as a bot here.
 """
 
 from __future__ import annotations
@@ -42,7 +43,7 @@ class Detours:
 
 
 def is_stuck_on_a_body(body: Body, solid: Solid, goal: Point) -> bool:
-    if solid.stalled == 0 or body.actor.bot is None:
+    if solid.stalled == 0:
         return False
     reach = _TOUCHING * body.radius
     near = body.space.grid.around(body.x, body.y, reach)

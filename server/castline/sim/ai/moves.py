@@ -19,14 +19,14 @@ if TYPE_CHECKING:
     from castline.sim.actor import Actor
 
 _NO_RULE: Final = -1
-_SAVED: Final = ("arrives", "home", "post", "has_left_post", "patrol", "next_points", "waits_until")
+_SAVED: Final = ("arrives", "home", "post", "has_left_post", "rule", "next_points", "waits_until")
 
 
 class Moves:
     """Where one bot is going, and where it belongs."""
 
     __slots__ = (
-        "actor", "walker", "arrives", "home", "post", "has_left_post", "patrol", "next_points", "waits_until",
+        "actor", "walker", "arrives", "home", "post", "has_left_post", "rule", "next_points", "waits_until",
     )  # fmt: skip
 
     def __init__(self, actor: Actor) -> None:
@@ -36,7 +36,7 @@ class Moves:
         self.home: Point | None = None  # Where the bot began this life.
         self.post: Point | None = None  # Where a leash is tied: at home, or where the bot last walked to a point.
         self.has_left_post = False  # Set from the start of a chase on a leash until the bot is back.
-        self.patrol = _NO_RULE  # The index of the patrol rule that is moving the bot.
+        self.rule = _NO_RULE  # The index of the rule that is moving the bot.
         self.next_points = [0] * len(actor.kind.rules)  # For each patrol rule, the index of its next point.
         self.waits_until = 0  # The tick on which a patrol goes on from the point that it has reached.
 
@@ -46,7 +46,7 @@ class Moves:
         self.next_points = [0] * len(self.next_points)
 
     def forget(self) -> None:
-        self.arrives, self.patrol, self.walker.path = NEVER, _NO_RULE, []
+        self.arrives, self.rule, self.walker.path = NEVER, _NO_RULE, []
 
     def note_lost_tick(self) -> None:
         """Walk for a tick longer, because other bodies have held the bot up. A path is steered afresh anyway."""
@@ -55,17 +55,21 @@ class Moves:
 
     def choose(self, body: Body, due: list[int]) -> None:
         """Steer by the first of the due rules that has somewhere to go, or stop if none has."""
-        self.patrol = _NO_RULE
+        rules = self.actor.kind.rules
+        if self.rule != _NO_RULE and self.rule not in due and any(rule.finds_paths or rule.patrols for rule in rules):
+            # A rule with another `every` would otherwise break off the walk each time that it was tried alone.
+            due = sorted([*due, self.rule])
         for index in due:
-            rule = self.actor.kind.rules[index]
+            rule = rules[index]
             if self._walk_by_points(body, index) if rule.gap is None else self._walk_by_target(body, rule):
+                self.rule = index
                 return
-        self.arrives = self.walker.stop()
+        self.rule, self.arrives = _NO_RULE, self.walker.stop()
 
     def go_on(self, body: Body) -> None:
         """Steer between two tries of the rules, where the bot has got as far as it was last steered."""
-        if self.patrol != _NO_RULE:
-            self._walk_patrol(body, self.patrol)
+        if self.rule != _NO_RULE and self.actor.kind.rules[self.rule].patrols:
+            self._walk_patrol(body, self.rule)
         elif self.walker.path:
             self.arrives = self.walker.walk_on(body)
         else:
@@ -76,7 +80,6 @@ class Moves:
         if not self.actor.evaluate(rule.when, self.actor.target):
             return False
         if rule.patrols:
-            self.patrol = index
             self._walk_patrol(body, index)
         else:
             point = rule.points[0] if rule.points else self.home or (body.x, body.y)
@@ -158,7 +161,10 @@ class Moves:
             self.actor.set_target(None)
         post = self.post or (body.x, body.y)
         self._walk_to_point(body, rule, post, False)
-        self.has_left_post = not self.walker.is_done(body, post)
+        path, space = self.walker.path, body.space
+        # A door may open again, so a bot that is shut out waits for its way back.
+        is_shut_out = bool(path) and space.walls is not space.spec.walls and distance(*path[0], *post) > body.radius
+        self.has_left_post = is_shut_out or not self.walker.is_done(body, post)
         return self.has_left_post
 
     def save(self) -> Saved:

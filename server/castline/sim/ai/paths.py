@@ -109,7 +109,7 @@ class Paths:
                 or walker.walls_id != self.walls_id()
             ):
                 room.wake(actor)
-                pathfinder = self.pathfinder(body.radius)
+                pathfinder = walker.pathfinder(body)
                 work_before = pathfinder.work
                 self.due[order] = walker.walk_on(body)
                 if pathfinder.work > work_before:

@@ -69,7 +69,7 @@ class Walker:
     def walk_on(self, body: Body) -> int:
         """Steer for the goal if the line to it is clear, and otherwise for the next point of the path."""
         paths = body.space.paths
-        pathfinder, (x, y) = self._pathfinder(body), self.goal
+        pathfinder, (x, y) = self.pathfinder(body), self.goal
         dx, dy = x - body.x, y - body.y
         away = sqrt(dx * dx + dy * dy)
         length = away - self.short
@@ -87,7 +87,8 @@ class Walker:
         self.has_arrived = length <= _REACHED
         return self._steer(body, x - body.x, y - body.y, 0.0 if self.has_arrived else length, True)
 
-    def _pathfinder(self, body: Body) -> Pathfinder:
+    def pathfinder(self, body: Body) -> Pathfinder:
+        """Return the pathfinder to steer by. A walker that is stuck on a body switches to one that avoids bodies."""
         paths, solid = body.space.paths, body.solid
         if solid is None or not (self.is_detouring or is_stuck_on_a_body(body, solid, self.goal)):
             return paths.pathfinder(body.radius)

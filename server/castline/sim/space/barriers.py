@@ -20,7 +20,7 @@ from castline.game.specs.game import BLOCKERS
 from castline.game.specs.space import Barrier, Point
 from castline.protocol import limits
 from castline.protocol.clock import NEVER, ticks
-from castline.protocol.motion import Wall, shown_position
+from castline.protocol.motion import DEEPEST, Wall, shown_position
 from castline.sim.bounds import clamp
 from castline.sim.combat.effect_context import Origin
 from castline.sim.life import Side
@@ -134,11 +134,22 @@ class Barriers:
         return True
 
     def free_point(self, body: Body, x: float, y: float) -> Point:
-        """Return (x, y), or else the nearest free point if a body there would be in a barrier or in a filled wall."""
-        walls = self.space.walls
-        if not walls.is_filled_at(x, y) and (walls.base is None or not walls.cuts_into(x, y, body.radius)):
-            return x, y
-        return way_out(walls, x, y, body.radius, direction(body.facing + 180)) or (x, y)
+        """Return (x, y), or else the nearest free point if a body there would be in a barrier or in a filled wall.
+
+        A solid body that can walk is kept out of every wall. A statue may be meant to stand partly in one.
+        """
+        walls, solid = self.space.walls, body.solid
+        if (
+            walls.is_filled_at(x, y)
+            or (walls.base is not None and walls.cuts_into(x, y, body.radius))
+            or (solid is not None and not solid.is_fixed() and walls.overlap(x, y, body.radius - DEEPEST))
+        ):
+            return self.way_out(body, x, y)
+        return x, y
+
+    def way_out(self, body: Body, x: float, y: float) -> Point:
+        """Return the nearest point at which a body is clear of all walls, or (x, y) if there is none."""
+        return way_out(self.space.walls, x, y, body.radius, direction(body.facing + 180)) or (x, y)
 
     def _bodies_near(self, barrier: Barrier) -> list[Body]:
         left, bottom, right, top = bounding_box(barrier.segments)

@@ -289,8 +289,9 @@ class Body(Occupant):
             actor.bot.moves.begin_at(self.x, self.y)
 
     def take_over(self, old: Body) -> None:
-        """Stand and aim as the body of the actor's earlier kind did."""
-        self.teleport((old.x, old.y), old.facing)
+        """Stand and aim as the body of the actor's earlier kind did. A body that has grown steps out of the walls."""
+        has_outgrown = self.radius > old.radius and self.space.walls.overlap(old.x, old.y, self.radius)
+        self.teleport(self.space.barriers.way_out(self, old.x, old.y) if has_outgrown else (old.x, old.y), old.facing)
         self.aim(old.aim_angle, old.aim_point)
         self.home, self.lag = old.home, old.lag
 
