@@ -157,7 +157,7 @@ skills:
 
   raise_shield:
     name: Shield
-    icon: ⛨
+    icon: ◈
     description: Sends arrows and orbs back for a second and a half.
     cooldown: 4
     on_active: [{status: shielded}]

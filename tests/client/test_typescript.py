@@ -120,10 +120,14 @@ def test_with_the_games_types_a_misspelt_name_fails_to_compile(project):
         + """
         room.on("phase", ({ state }) => state === "flask");
         room.clips()[0]?.actionclip === "slash";
+        room.on("own_phase", ({ state }) => state === "parry");
+        room.on("run_rejected", ({ state }) => state === "block");
+        room.on("own_clip_event", ({ clip, layer }) => clip === "drink" && layer === "base");
     """
     )
     assert complaints(project, source) == ""
     right = ['"roll"', 'use("flask"', "stats.stamina", '"parried"', '=== "flask"', '"slash"']
+    right += ['"parry"', '"block"', '"drink"', '"base"']
     for name in right:
         source = source.replace(name, f"{name[:-2]}zz{name[-1]}")
     assert complaints(project, source).count(": error TS") == len(right)

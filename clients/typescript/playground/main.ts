@@ -80,11 +80,10 @@ for (const tab of ["inspect", "admin"]) byId(`${tab}-tab`).onclick = () => showT
 for (const slider of ["delay", "jitter"]) {
   const show = () => setText(byId(`${slider}-value`), `${field(slider).value} ms`);
   field(slider).oninput = show;
-  field(slider).onpointerup = () => field(slider).blur();
   show();
 }
-// A box that kept the focus would take the Space key from the game.
-field("predict").onpointerup = () => setTimeout(() => field("predict").blur());
+// A control that kept the focus would take the keys from the game. A click on its label focuses it after `pointerup`.
+byId("network").onpointerup = () => setTimeout(() => byId("network").querySelector<HTMLElement>(":focus")?.blur());
 byId("notice").onsubmit = (event) => {
   event.preventDefault();
   if (isFileRefused) closeFileNotice();

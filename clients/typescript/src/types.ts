@@ -68,7 +68,7 @@ export interface ShownObject<N extends Names = Names> extends WorldObject<N> {
 interface PredictedRun<N extends Names> {
   run: number;
   skill: N["skill"];
-  state: string;
+  state: NameOf<N, "state">;
 }
 
 /** The fields of each event that the client makes about the player's own actor. */
@@ -82,12 +82,12 @@ interface OwnEvents<N extends Names> {
   /** The run is not going to happen after all. */
   run_rejected: PredictedRun<N>;
   /** A run has entered a phase. This comes once, as soon as either the prediction or the server says so. */
-  own_phase: { skill: N["skill"]; state: string; phase: Phase; predicted: boolean };
+  own_phase: { skill: N["skill"]; state: NameOf<N, "state">; phase: Phase; predicted: boolean };
   /** A clip has passed one of its events. This comes once, as `own_phase` does. */
   own_clip_event: {
     controller: string;
-    layer: string;
-    clip: string | null;
+    layer: NameOf<N, "layer">;
+    clip: NameOf<N, "clip"> | null;
     name: string;
     value: string | null;
     predicted: boolean;

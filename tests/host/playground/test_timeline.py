@@ -77,7 +77,7 @@ async def test_a_misprediction_is_marked_and_the_switch_turns_prediction_off(vis
         await holds(page, "heard.includes('run_retimed parry') || heard.includes('run_rejected parry')")
         await page.click("#timeline-pause")
         await drawn_at(page, "mispredicted", "timeline")
-        await page.uncheck("#predict")
+        await page.get_by_text("Prediction").click()  # A click on the label must leave the keys to the game too.
         await holds(page, "!room.predicts && room.state().skills.parry.phase === 'idle'")
         await page.keyboard.press("Space")
         await holds(page, "heard.includes('own_phase roll active')")

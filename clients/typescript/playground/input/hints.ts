@@ -17,11 +17,11 @@ export function showHints(room: Room, signal: AbortSignal): void {
   const others = [...new Set(actions.flatMap(({ inputs }) => inputs))].filter((input) => !onBar.includes(input));
   const keys = [
     ...(own.body ? [[["up", "left", "down", "right"].map(key).join(""), "move"]] : []),
-    ...(own.body ? [[bindsRightClick(room) ? "Alt-click" : "Right-click", "walk there"]] : []),
+    ...(own.body && !bindsRightClick(room) ? [["Right-click", "walk there"]] : []),
     ...others.filter(key).map((input) => [key(input), input]),
     ["Click", "target"],
     ["Esc", "no target"],
-    ["Alt-click", "inspect"],
+    ["Alt-click", own.body && bindsRightClick(room) ? "inspect, or walk there" : "inspect"],
   ];
   const buttons = others.map((input) => {
     const button = make("button", { type: "button" }, input);
