@@ -355,9 +355,10 @@ def check(
         str | None, typer.Option(help="Also try the game's code on the open rooms of the cluster that uses this Redis.")
     ] = None,
 ) -> None:
-    """Print every error and warning in a game file, and a note for each skill that clients cannot fully predict.
+    """Print every error and warning in a game file.
 
-    The command exits with 1 if there are errors, and with 2 if the open rooms cannot be read.
+    The command also prints a note for each skill that clients cannot fully predict. It exits with 1 if there are
+    errors, and with 2 if the open rooms cannot be read.
     """
     from castline.cli.check import run
 
