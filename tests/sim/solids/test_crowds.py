@@ -2,6 +2,7 @@
 
 from itertools import pairwise
 from math import dist
+from random import Random
 
 import pytest
 
@@ -17,6 +18,11 @@ def ranks(kind, count, x, abreast=4):
     """Return the spawns of a block of bots, which stretches from this x away from the middle."""
     away = 1 if x > 0 else -1
     return [(f"{kind}{n}", kind, (x + away * (n // abreast), n % abreast - (abreast - 1) / 2)) for n in range(count)]
+
+
+def scattered(count, seed):
+    dice = Random(seed)
+    return [(f"hound{n}", "hound", (dice.uniform(-7, -4), dice.uniform(-1.5, 1.5))) for n in range(count)]
 
 
 def gap(width, length=0.2):
@@ -71,6 +77,20 @@ def test_a_crowd_in_a_corner_comes_to_rest():
 def test_a_pack_surrounds_its_target(abreast):
     crowd = Crowd(PACK, [("ana", "hero", (0, 0)), *ranks("hound", 6, 3, abreast)], teams=["beasts"]).run(240)
     assert max(dist(crowd.at(actor), crowd.at("ana")) for actor in crowd.room.actors) <= 1.101
+
+
+@pytest.mark.parametrize(("count", "seed"), [(6, 17), (6, 29)])
+def test_a_hound_squeezes_in_between_others_who_have_spread_out(count, seed):
+    crowd = Crowd(PACK, [("ana", "hero", (0, 0)), *scattered(count, seed)], teams=["beasts"])
+    assert comes_to_rest(crowd, 15)
+    assert max(dist(crowd.at(actor), crowd.at("ana")) for actor in crowd.room.actors) <= 1.101
+
+
+def test_hounds_stop_circling_a_target_that_has_no_place_left():
+    crowd = Crowd(PACK, [("ana", "hero", (0, 0)), *ranks("hound", 12, 3)], teams=["beasts"])
+    assert comes_to_rest(crowd, 20)
+    assert crowd.last_motion() < 240
+    assert max(dist(crowd.at(actor), crowd.at("ana")) for actor in crowd.room.actors) < 2.5
 
 
 def test_a_horde_comes_to_rest_without_moving_its_target_and_follows_when_the_target_leaves():

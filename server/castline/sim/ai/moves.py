@@ -133,6 +133,7 @@ class Moves:
         face(self.actor, other.actor)
         if not rule.finds_paths:
             walker.goal, walker.goal_radius = (other.x, other.y), other.radius
+            walker.short = other.radius + wanted
             self.arrives = walker.walk_straight(body, other.x - body.x, other.y - body.y, length)
             return
         self.arrives = walker.walk_to(body, (other.x, other.y), other.radius, other.radius + wanted, True)

@@ -8,7 +8,7 @@ goal that only a few can reach. So bots have manners, which players' bodies do n
 - Of two bots that walk, one *gives way* and takes the whole push. Within a crowd that is the one behind, and between
   crowds it is the one of lower *rank*.
 - A bot that has been getting nowhere runs out of *patience*. It stops pushing its crowd, and waits behind it
-  (`patience.py`).
+  (`patience.py`). It is more patient while there may be a better place for it round its target (`surrounding.py`).
 
 A *crowd* is the bots that have the same goal. A player who was sent to a point counts as a bot here.
 """
@@ -16,7 +16,7 @@ A *crowd* is the bots that have the same goal. A player who was sent to a point 
 from typing import Final
 
 from castline.protocol import limits
-from castline.sim.solids.patience import is_out_of_patience, is_wedged
+from castline.sim.solids.patience import is_out_of_patience, is_squeezing_in, is_wedged
 from castline.sim.solids.solid import Solid
 
 _SECONDS_PER_DRAW: Final = 2  # How often bots draw new ranks.
@@ -84,4 +84,4 @@ def _leaves_alone(bot: Solid, other: Solid) -> bool:
         return False
     if bot.wants_to_stand():
         return bot.body.actor.target is other.body.actor
-    return bot.is_walking and is_out_of_patience(bot) and bot.is_in_crowd_of(other)
+    return bot.is_walking and is_out_of_patience(bot) and bot.is_in_crowd_of(other) and not is_squeezing_in(bot)

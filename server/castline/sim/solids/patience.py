@@ -7,6 +7,7 @@ from math import sqrt
 from typing import Final
 
 from castline.sim.solids.solid import Solid
+from castline.sim.solids.surrounding import NEAR, is_on_crowded_side, near_target, share_of_ring
 
 AHEAD: Final = 0.1  # A body is ahead of a bot if the cosine of its angle to the bot's direction is above this.
 CLOSE: Final = 0.3  # A bot counts a body or a wall as touching it within this share of its own radius.
@@ -17,12 +18,24 @@ _PAUSE: Final = 0.3  # The seconds for which a bot holds off after it was pushed
 _SAME_WAY: Final = 0.9  # A bot stops waiting when it wants to turn by an angle whose cosine is below this.
 # Near its target or beside a firm body, a bot that goes round others or holds off has this many times the patience.
 _EXTRA_PATIENCE: Final = 5
-_NEAR: Final = 7  # How near that target must be, in the bot's radii. This is about three rows of bots.
+_POINTLESS: Final = 0.5  # The seconds of patience that a bot loses on seeing that it can find no better place.
+_SECOND_ROW: Final = 4  # A bot squeezes in only from within this many of its radii of its target.
+# Each of these two is a share of the ring round a target that a bot and the bodies already there would fill.
+_FULL: Final = 0.85  # Up to this, a bot may find a gap by going round.
+_ROOMY: Final = 0.75  # Up to this, a bot that has found no gap can squeeze in without pushing another out.
 _GOLDEN_RATIO: Final = 1.618033988749895
 
 
 def is_out_of_patience(bot: Solid) -> bool:
     return bot.stalled >= _PATIENCE * bot.body.space.tick_rate
+
+
+def is_squeezing_in(bot: Solid) -> bool:
+    """Return whether a bot that is out of patience pushes on for a while, because its target has room round it."""
+    if bot.queue_place or bot.stalled >= 2 * _PATIENCE * bot.body.space.tick_rate:
+        return False
+    target = near_target(bot, _SECOND_ROW)
+    return target is not None and share_of_ring(bot, target) <= _ROOMY
 
 
 def is_wedged(bot: Solid) -> bool:
@@ -63,7 +76,7 @@ def place_in_queue(bot: Solid) -> int:
             x, y = wall.offset(body.x, body.y)
             if sqrt(x * x + y * y) <= close + wall.radius:
                 has_left, has_right = has_left or x * uy - y * ux > 0.0, has_right or x * uy - y * ux <= 0.0
-    return place if has_left and has_right else 0
+    return place if has_left and has_right and not is_squeezing_in(bot) else 0
 
 
 def take_place(bot: Solid) -> None:
@@ -85,8 +98,8 @@ def note_progress(bot: Solid, tick_rate: int) -> None:
     if progress < (tick * _GOLDEN_RATIO) % 1.0 - 0.01 and body.actor.bot is not None:
         body.actor.bot.moves.note_lost_tick()
     if bot.pause or (bot.is_going_round and (body.vx != 0.0 or body.vy != 0.0)):
-        if not is_out_of_patience(bot) and (tick % _EXTRA_PATIENCE == 0 or not _is_worth_trying(bot)):
-            bot.stalled += 1
+        if not is_out_of_patience(bot):
+            bot.stalled += _patience_lost_going_round(bot, tick)
     elif progress < SLOW:
         _lose_patience(bot, tick_rate)
     elif bot.stalled == 0:
@@ -104,13 +117,16 @@ def note_jostled(bot: Solid, tick_rate: int) -> None:
             _lose_patience(bot, tick_rate)
 
 
-def _is_worth_trying(bot: Solid) -> bool:
-    if any(other.is_firm for other in bot.near):
-        return True
-    target = bot.body.actor.target
-    return (
-        target is not None and target.body is not None and target.body.gap(bot.body.x, bot.body.y) < _NEAR * bot.radius
-    )
+def _patience_lost_going_round(bot: Solid, tick: int) -> int:
+    """Return the ticks of patience that a bot loses on this tick, on which it goes round others or holds off."""
+    target = near_target(bot, NEAR)
+    if target is None and not any(other.is_firm for other in bot.near):
+        return 1
+    if tick % _EXTRA_PATIENCE:
+        return 0
+    if target is None or share_of_ring(bot, target) <= _FULL or is_on_crowded_side(bot, target):
+        return 1
+    return int(_POINTLESS * bot.body.space.tick_rate)
 
 
 def _lose_patience(bot: Solid, tick_rate: int) -> None:
