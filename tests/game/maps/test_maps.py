@@ -373,6 +373,14 @@ def test_a_wrong_map_is_refused_by_name(studio, wrong, space, words):
     assert "game.yaml:1: error: space" in refusal
 
 
+@pytest.mark.parametrize(
+    ("keys", "words"), [({"x": "n/a"}, "'x' should be a number"), ({"x": None}, "null"), ({"name": None}, "be text")]
+)
+def test_a_json_value_of_the_wrong_sort_is_named(studio, keys, words):
+    studio.is_xml = False
+    assert words in studio.refusal(level(things(keys)))
+
+
 def test_a_name_whose_accents_are_separate_characters_is_the_same_name(studio):
     space = studio.space(level(things({"name": "de\u0301part ", "point": True})))
     assert list(space["points"]) == ["d\u00e9part"]

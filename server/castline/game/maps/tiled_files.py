@@ -241,11 +241,13 @@ def _children(node: Node, key: str, *tags: str) -> list[Node]:
 
 
 def _with_defaults(node: Node, defaults: dict[str, Any]) -> Node:
+    """Give a node the attributes that it lacks. In JSON, those that it has must be of the same sort as the defaults."""
     for key, value in defaults.items():
-        if isinstance(node, dict):
-            node.setdefault(key, value)
-        else:
+        if not isinstance(node, dict):
             node.attrib.setdefault(key, str(value))
+        elif isinstance(node.setdefault(key, value), str) != isinstance(value, str) or node[key] is None:
+            wanted = "text" if isinstance(value, str) else "a number"
+            raise ValueError(f"'{key}' should be {wanted}, not {quote(json.dumps(node[key]))}")
     return node
 
 
