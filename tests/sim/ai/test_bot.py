@@ -67,3 +67,8 @@ def test_a_bot_plays_a_combo_through():
 def test_a_players_actor_is_left_to_its_player():
     play = playing({"skill": "bite"}).at(2, do("join", "cy", kind="beast")).at(30)
     assert (play.seen("phase", actor="cy"), len(uses(play))) == ([], 5)
+
+
+def test_a_stick_value_from_a_command_gets_its_tick_before_the_bot_steers_again():
+    play = playing({"go_to": [0, 0], "every": 0.1}, body={"speed": 1})
+    assert play.at(5, do("input", "rex", input="move_x", value=1)).at(9).position("rex") == (0.1, 0)

@@ -47,6 +47,7 @@ Scope = dict[str, Collection[str]]
 
 _DECIMAL_COMMA = re.compile(r"\s*[-+]?[0-9]+,[0-9]+\s*")
 _WITH_UNIT = re.compile(r"\s*([0-9]*\.?[0-9]+)\s*(ms|s|secs?|seconds?)\s*", re.IGNORECASE)
+_OWN_JUMPS = re.compile(r"\bself\s*\.\s*jumps\b")
 _NUMBER_LIKE = re.compile(r"\s*[-+]?[0-9.,]*(e[-+]?[0-9]+)?\s*", re.IGNORECASE)
 _FLAG_WORDS = {"yes": "true", "on": "true", "true": "true", "no": "false", "off": "false", "false": "false"}
 
@@ -301,6 +302,9 @@ def unused_stat(name: str, declared_stats: Collection[str]) -> str:
 
 
 def _expression(source: Any, info: ValidationInfo) -> str | float:
+    if isinstance(source, str) and "jumps" in scope_of(info)["stat"]:
+        # Games had stats of this name before it was a built-in value, and may read them wherever a stat is allowed.
+        source = _OWN_JUMPS.sub("jumps", source)
     source = with_constants(source, scope_of(info))
     if isinstance(source, bool | int | float):
         if not abs(source) <= limits.NUMBER:

@@ -15,6 +15,7 @@ from castline.protocol.motion import STICK_INPUTS
 from castline.sim.ai.detours import is_stuck_on_a_body
 from castline.sim.bounds import clamp
 from castline.sim.saved_fields import Saved, load_fields, save_fields
+from castline.sim.skills.actions import Input
 from castline.sim.space.body import Body
 
 if TYPE_CHECKING:
@@ -159,12 +160,24 @@ class Walker:
         return room.tick + ticks
 
     def _hold_stick(self, x: float, y: float) -> None:
-        actions = self.actor.actions
-        actions.replace(actions.inputs[STICK_INPUTS[0]], x)
-        actions.replace(actions.inputs[STICK_INPUTS[1]], y)
+        self._hold(self.actor.actions.inputs[STICK_INPUTS[0]], x)
+        self._hold(self.actor.actions.inputs[STICK_INPUTS[1]], y)
+
+    def _hold(self, source: Input, value: float) -> None:
+        """Give an input a value. It waits behind those that commands gave, unless that would spoil a timed route."""
+        actor = self.actor
+        if source.line and not _follows_a_route(actor):
+            actor.actions.send(source, value)
+        else:
+            actor.actions.replace(source, value)
 
     def save(self) -> Saved:
         return save_fields(self, _SAVED)
 
     def load(self, saved: Saved) -> None:
         load_fields(self, _SAVED, {**saved, "goal": tuple(saved["goal"]), "path": list(map(tuple, saved["path"]))})
+
+
+def _follows_a_route(actor: Actor) -> bool:
+    is_on_paths = actor.body is not None and actor.body.space.paths.is_followed_by(actor)
+    return is_on_paths or any(rule.patrols for rule in actor.kind.rules)
