@@ -78,6 +78,16 @@ def test_a_combo_and_a_cancel_show_at_once_and_each_phase_and_clip_event_is_hear
     assert (paid["stats"]["stamina"], paid["skills"]["light"]["phase"]) == (82, "windup")
 
 
+def test_a_quiet_room_with_a_send_rate_and_interest_confirms_each_roll_on_its_tick():
+    with lockstep(souls(send_rate=5, space={"interest": 15})) as play:
+        for at in 10, 3140, 6270:
+            play.tap(at, "roll")
+        play.call(7400, "look")
+        play.run(7500)
+    assert [event["event"] for event in play.hears(*RUN_EVENTS)] == ["run_predicted", "run_confirmed"] * 3
+    assert play.frames[-1]["corrected"] == 0
+
+
 def test_a_press_that_is_held_up_is_retimed_and_its_clip_does_not_jump():
     with lockstep(souls()) as play:
         play.extra_delay = 70

@@ -50,6 +50,18 @@ def test_a_quiet_room_is_heard_about_once_a_second_and_no_less(tick_rate, send_r
     assert max(later - earlier for earlier, later in pairwise(heard_on)) <= tick_rate
 
 
+def test_every_write_ends_with_the_present_tick_so_that_a_clients_clock_is_not_set_late():
+    server = served(send_rate=5)
+    ana, delays = server.join(codec=DENSE), []
+    for tick in range(1, 200):
+        ana.session.silent_sweeps = 0
+        if tick % 43 == 0:
+            ana.send(type="input", input="jump", value=tick % 2, seq=tick)
+        server.tick()
+        delays += [tick - number for number, *_ in ana.take()[-1:]]
+    assert set(delays) == {0}
+
+
 @pytest.mark.parametrize("interruption", ["ping", "end", "dismiss", "move"])
 def test_the_waiting_ticks_go_ahead_of_any_other_message(interruption):
     server = served(send_rate=5)

@@ -71,7 +71,7 @@ class Audience:
         self._router = encoder.router
         self._last_sent = encoder.router.room.tick
         # A tick without events is sent only so that clients hear one each second, keep their clocks and know that the
-        # link is up. Such a tick must be built early by as many ticks as it may then wait for the game's `send_rate`.
+        # link is up. Such a tick falls due early by as many ticks as it may then wait for the game's `send_rate`.
         game = encoder.router.room.game
         self._longest_silence = game.tick_rate - (game.tick_rate - 1) // game.send_rate
         self._shared_frame = b""
@@ -87,7 +87,11 @@ class Audience:
         tick, tick_rate = room.tick, room.game.tick_rate
         new_actors = report.spawned if self.view is None else self.view.fresh
         has_news = self._select(report, new_actors) or bool(new_actors)
-        is_shared_sent = has_news or tick - self._last_sent >= self._longest_silence
+        skips_sends = room.game.send_rate < tick_rate
+        is_written_now = not skips_sends or is_frame(tick, room.game.send_rate, tick_rate)
+        is_shared_sent = has_news or (is_written_now and tick - self._last_sent >= self._longest_silence)
+        # Clients set their clocks by the ticks that arrive, so ticks that have waited are followed by the present one.
+        ends_bursts = skips_sends and is_written_now and not is_shared_sent
         self._shared_frame = b""
         if is_shared_sent:
             states = self._encode_states(report, new_actors, None) if new_actors else []
@@ -104,6 +108,8 @@ class Audience:
                 seat.own_frame = snapshot_frame
             elif seat.ack is not None or (is_snapshot and seat.snapshots) or (new_actors and seat.actor in new_actors):
                 self._build_own(seat, report, None, new_actors, is_snapshot)
+            elif ends_bursts and seat.has_unsent_frames:
+                self._build_own(seat, report, None, new_actors, False)
         if is_shared_sent:
             self._last_sent = tick
         self._public_states.clear()

@@ -70,6 +70,10 @@ class Seat:
     def is_welcomed(self) -> bool:
         return self.welcome_size > 0 and self._held_frames is None
 
+    @property
+    def has_unsent_frames(self) -> bool:
+        return bool(self._unsent)
+
     def takes_snapshot(self) -> bool:
         """Whether to send a snapshot now. A client with unsent bytes waiting would only fall further behind."""
         return self.snapshots and self._behind_welcome is None and not self.link.backlog()
