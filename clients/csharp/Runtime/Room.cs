@@ -464,7 +464,7 @@ namespace Castline
         public long Follow(string? actor)
         {
             var seq = Command(new Message("follow") { ["actor"] = actor });
-            _connection.Follow(actor);
+            _connection.Follow(actor, seq);
             return seq;
         }
 

@@ -84,6 +84,10 @@ namespace Castline.Tests
             var server = new FakeServer();
             server.Room.Follow("ana");
             Check.Same(server.Link.Commands, new object[] { new { type = "follow", actor = "ana", seq = 1 } });
+            foreach (var seq in new[] { server.Room.Follow("nobody"), server.Room.Follow("") })
+            {
+                server.Say(new { type = "error", error = "unknown_actor", message = "", seq });
+            }
             server.Close(1006);
             server.Wait(100);
             server.Link.Listener.Opened();

@@ -102,6 +102,17 @@ func test_held_keys_are_pressed_again_after_a_release_or_a_lapse() -> void:
 	same(server.link.commands().slice(3), ["run=1.0 #4", "run=1.0 #5"])
 
 
+func test_a_resume_names_the_last_followed_actor_that_was_not_refused() -> void:
+	server.join(duel)
+	room.follow("ana")
+	var seq := room.follow("nobody")
+	server.say({"type": "error", "error": "unknown_actor", "message": "", "seq": seq})
+	server.drop(1006)
+	server.wait(100)
+	server.say(duel)
+	same(server.link.sent[0].follow, "ana")
+
+
 func test_moved_is_followed_with_the_same_ticket_or_token() -> void:
 	server.begin_join({"ticket": "T"})
 	for url: String in ["ws://second", "ws://third"]:

@@ -104,6 +104,8 @@ test("the join of a resume states the actor that the client follows", async (con
   const room = await server.join(duel());
   room.follow("ana");
   assert.deepEqual(server.link.commands, [{ type: "follow", actor: "ana", seq: 1 }]);
+  for (const seq of [room.follow("nobody"), room.follow("")])
+    server.link.say({ type: "error", error: "unknown_actor", message: "", seq });
   server.link.listener.closed(1006);
   server.wait(100);
   server.link.listener.opened();

@@ -76,6 +76,7 @@ BOUNCES: Final = 256  # The most that a projectile may have as `bounces`. All of
 REFLECTIONS: Final = 64  # The times that one projectile is reflected, so that two mirrors cannot keep it for ever.
 SPREAD_DRAWS: Final = 64  # The points that a `spread` tries for one actor, since walls may leave no room at all.
 INTEREST_LEAVING_FACTOR: Final = 1.15  # An actor leaves a view this much farther out than it enters, or it would flap.
+FOLLOWING_SPECTATORS: Final = 64  # Each has a view and a welcome of its own, and so costs a room as much as a player.
 INTEREST_BLOW_SECONDS: Final = 2  # A client can draw whoever struck it from afar, and keeps that actor between blows.
 REWIND_SECONDS: Final = 1  # The most that a game may set as `max_rewind`.
 

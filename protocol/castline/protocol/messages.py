@@ -48,7 +48,7 @@ class Join(TypedDict, total=False):
     resume: str | None
     game: str | None
     version: Version | None  # The version of the game that the client was built for.
-    follow: Name | None
+    follow: str | None  # Any text will do, because a client that was given a bad id must still be able to resume.
 
 
 @with_config(_LENIENT)

@@ -4,6 +4,7 @@ import pytest
 
 from castline.client import join
 from castline.client._mirror import Mirror
+from castline.protocol import limits
 from castline.protocol.codecs import DENSE, JSON, MESSAGEPACK
 from tests.support.games import do, game_of
 from tests.support.hosting import FakeServer, ticket
@@ -115,6 +116,26 @@ def test_a_spectator_is_sent_the_whole_room_until_it_follows_an_actor():
     assert held == [["orc"], ["other"], ["other", "unknown_actor"], ["other", "invalid"], ["orc", "other"]]
 
 
+def test_spectators_over_the_limit_of_followers_are_sent_the_whole_room_until_a_place_is_free():
+    table = Table(spectate=True)
+    table.play(do("spawn", "other", kind="orc", at=[0, 0]))
+    watching = [table.server.join(spectate=True, follow="orc") for _ in range(limits.FOLLOWING_SPECTATORS + 1)]
+    assert [len(client.welcome["actors"]) for client in watching] == [1] * limits.FOLLOWING_SPECTATORS + [2]
+    held = []
+    for _ in range(2):
+        table.client.send(type="follow", actor="orc")
+        table.play(ticks=10)
+        held.append(sorted(table.mirror.actors))
+        watching.pop(0).abort()
+    assert held == [["orc", "other"], ["orc"]]
+
+
+def test_a_follow_that_cannot_be_an_id_does_not_spoil_a_resume():
+    table = Table()
+    table.client.abort()
+    assert table.server.join(resume=table.client.welcome["resume"], follow="").actor == "guest-1"
+
+
 def test_following_shows_nothing_that_the_side_cannot_see():
     table = Table(GAME | {"space": {"interest": 15, "sight": 20}}, follow="orc")
     table.client.send(type="follow", actor="orc")
@@ -142,6 +163,9 @@ async def test_a_follower_goes_on_following_after_it_resumes():
             assert watcher.actors == [ana.actor]
             await watcher.follow("orc")
             await until(lambda: watcher.actors == ["orc"])
+            for wrong in ("nobody", ""):
+                await watcher.follow(wrong)
+                await next_event(watcher, "error")
             watcher._connection._socket.transport.abort()
             await next_event(watcher, "resumed")
             assert watcher.actors == ["orc"]

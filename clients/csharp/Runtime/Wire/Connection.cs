@@ -47,6 +47,7 @@ namespace Castline
         private const int MostUnackedCommands = 1000;
         // The messages that may wait for a Poll. This is minutes of a crowded room, and well above the largest welcome.
         private const int MostUnpolledBytes = 16 * 1024 * 1024;
+        private const int KeptFollows = 16;
         private const int MostRedirects = 8;
         private const double SilenceTimeoutSeconds = 5;
         private const double WelcomeTimeoutSeconds = 10;
@@ -70,10 +71,12 @@ namespace Castline
         // The commands that wait for Flush. They have not been acknowledged, so a resume sends them instead.
         private readonly List<byte[]> _heldBack = new List<byte[]>();
 
+        // The latest follow commands that were not refused. Each join states the last, so that it holds through a resume.
+        private readonly List<(string? Actor, long Seq)> _follows = new List<(string?, long)>();
+
         // What the next socket joins with: at first a ticket or a guest's details, and later the resume token.
         private byte[] _joinMessage;
         private Socket? _socket;
-        private string? _followed;
 
         // The error in the latest message, if it was one. A server that closes a socket on purpose says why just
         // before.
@@ -94,7 +97,8 @@ namespace Castline
         {
             (_url, _seconds, _received, _dropped) = (url, seconds, received, dropped);
             (_resumeFor, _snapshots, _predicts) = (options.ResumeFor, options.Snapshots, options.Predict);
-            (_game, _version, _followed) = (options.Game, options.Version, options.Follow);
+            (_game, _version) = (options.Game, options.Version);
+            _follows.Add((options.Follow, 0));
             _transport = options.Transport ?? new WebSocketTransport();
             var join = NewJoin();
             Token = string.IsNullOrEmpty(options.Resume) ? null : options.Resume;
@@ -197,10 +201,11 @@ namespace Castline
             if (IsUp) _socket?.Link?.Send(message);
         }
 
-        /// <summary>Has each later join state the actor that the client follows, so that it holds through a resume.</summary>
-        public void Follow(string? actor)
+        /// <summary>Has each later join state the actor that the command <c>seq</c> follows.</summary>
+        public void Follow(string? actor, long seq)
         {
-            _followed = actor;
+            _follows.Add((actor, seq));
+            if (_follows.Count > KeptFollows) _follows.RemoveAt(0);
             if (Token != null) PrepareToResume();
         }
 
@@ -217,7 +222,7 @@ namespace Castline
             if (_predicts) join["prediction"] = Predicting.Rules.Version;
             if (!string.IsNullOrEmpty(_game)) join["game"] = _game;
             if (!string.IsNullOrEmpty(_version)) join["version"] = _version;
-            if (!string.IsNullOrEmpty(_followed)) join["follow"] = _followed;
+            if (_follows.LastOrDefault().Actor is { Length: > 0 } followed) join["follow"] = followed;
             return join;
         }
 
@@ -284,6 +289,7 @@ namespace Castline
             // A lapsed press is sent again if it is the last word on its input, which the player is then still holding.
             else if (type == "lapsed") SendHeld(input => _unacked.FindLast(sent => sent.Input == input)?.Seq == message["seq"].Whole);
             else if (type == "tick") Acknowledge(message[2].WholeOrNull);
+            else if (type == "error" && _follows.RemoveAll(sent => sent.Seq == message["seq"].WholeOrNull) > 0) PrepareToResume();
             if (IsUp) _received(message, at);
         }
 

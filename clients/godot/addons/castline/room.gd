@@ -325,8 +325,7 @@ func target(actor_id: String) -> int:
 
 ## Asks to be sent what is near an actor, in a game that has `space.interest`. An empty id stops.
 func follow(actor_id: String) -> int:
-	_session.connection.followed = actor_id
-	return _session.connection.command({"type": "follow", "actor": _id_or_null(actor_id)})
+	return _session.connection.follow(actor_id)
 
 
 ## Uses a skill that the actor's kind lists in `buttons`. [param on_what] may give the `target` to

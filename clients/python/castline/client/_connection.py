@@ -37,6 +37,7 @@ from castline.protocol.messages import FINAL_CLOSES, NORMAL_CLOSE, is_press
 
 _WELCOME_SECONDS: Final = 10
 _MOST_REDIRECTS: Final = 8
+_KEPT_FOLLOWS: Final = 16
 _KEEP_SEAT_CLOSE: Final = 4000  # The server keeps the seat of a client that closes with any code but the normal one.
 _ADVICE: Final = {
     "unauthorized": "get a new ticket from your backend, or start the server with --allow-guests",
@@ -78,6 +79,8 @@ class Connection:
         # Each command that awaits its ack, with the time at which it was given.
         self._unacked: deque[tuple[dict[str, Any], float]] = deque(maxlen=limits.UNACKED_COMMANDS)
         self.held: dict[str, float] = {}  # The latest value of each input that the player has set.
+        # The actor and `seq` of the latest `follow` commands that were not refused. Each join states the last.
+        self._follows: list[tuple[str | None, int]] = []
         self._pings = count(1)
         self._last_pong = 0
         self.pong_tick: int | None = None  # The server's tick in the latest pong.
@@ -122,13 +125,10 @@ class Connection:
         self._unacked.append((message, time.monotonic()))
         if message["type"] == "input":
             self.held[message["input"]] = message["value"]
+        elif message["type"] == "follow":
+            self._follows = [*self._follows, (message["actor"], seq)][-_KEPT_FOLLOWS:]
         if self.is_up:
             await self._send(payload)
-        return seq
-
-    async def follow(self, actor: str | None) -> int:
-        seq = await self.command({"type": "follow", "actor": actor})
-        self._options["follow"] = actor  # Each join states it, so that it holds through a resume.
         return seq
 
     def acknowledge(self, ack: int | None) -> None:
@@ -182,7 +182,8 @@ class Connection:
         except (OSError, ValueError, ImportError, WebSocketException) as error:
             advice = "check that the server is up and the address is like ws://HOST:PORT/v1/rooms/ROOM/ws"
             raise _TemporaryError("unreachable", f"cannot open {url} ({error}); {advice}") from error
-        await self._send(self._codec.encode({"type": "join", "heartbeat": True, **self._options, **join}))
+        options = self._options | ({"follow": self._follows[-1][0]} if self._follows else {})
+        await self._send(self._codec.encode({"type": "join", "heartbeat": True, **options, **join}))
         self._parting_error = None
         while (message := await self._next_message(_WELCOME_SECONDS)) is not None:
             if isinstance(message, dict) and message.get("type") == "welcome":
@@ -262,6 +263,8 @@ class Connection:
         self._changed.set()
         while (message := await self._next_message(limits.LINK_SILENCE_SECONDS)) is not None:
             kind = message.get("type") if isinstance(message, dict) else None
+            if kind == "error":
+                self._follows = [(actor, seq) for actor, seq in self._follows if seq != message.get("seq")]
             if kind == "pong":
                 self._last_pong = max(self._last_pong, message["id"])
                 self.pong_tick = message.get("tick")

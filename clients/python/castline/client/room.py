@@ -311,7 +311,7 @@ class Room:
 
         With None, a player is sent what is near its own body again, and a spectator the whole room.
         """
-        return await self._connection.follow(actor)
+        return await self._connection.command({"type": "follow", "actor": actor})
 
     async def ping(self) -> float:
         """Measure one round trip to the server, and return it in seconds."""

@@ -33,6 +33,7 @@ const FINAL_CLOSES = [NORMAL_CLOSE, 1008, 1009];
 const GIVING_UP_CLOSE = 4000;
 const LARGEST_MESSAGE_BYTES = 4096;
 const MOST_UNACKED_COMMANDS = 1000;
+const KEPT_FOLLOWS = 16;
 const SILENCE_TIMEOUT_SECONDS = 5;
 const WELCOME_TIMEOUT_SECONDS = 10;
 const MOST_REDIRECTS = 8;
@@ -54,7 +55,7 @@ export interface Settings {
   snapshots: boolean;
   /** The version of the rules to ask for, or undefined if the client does not predict. */
   prediction: number | undefined;
-  /** The actor that the client follows. Each join states it, so that it holds through a resume. */
+  /** The actor that the client follows from the start. */
   follow: string | null;
   builtFor: { game?: string; version?: string };
   resumeFor: number;
@@ -92,6 +93,8 @@ export class Connection {
   #seq = 0;
   /** The commands that await their ack, each with the `performance.now()` at which it was given. */
   #unacked: { message: Command & { seq: number }; given: number }[] = [];
+  /** The latest `follow` commands that were not refused. Each join states the last, so that it holds through a resume. */
+  #follows: { actor: string | null; seq: number }[] = [];
   #heldBack: { payloads: Payload[]; timer: ReturnType<typeof setTimeout> } | undefined;
   /** The error in the latest message, if it was one. A server that closes a socket on purpose says why just before. */
   #closeReason: CastlineError | undefined;
@@ -130,7 +133,8 @@ export class Connection {
       link = this.#link = transport(url, `castline.v1.${encoding}`, {
         opened: () => {
           hasOpened = true;
-          const { follow, prediction } = this.#settings;
+          const { prediction } = this.#settings;
+          const { actor: follow } = this.#follows.at(-1) ?? { actor: this.#settings.follow };
           const wishes = {
             snapshots,
             heartbeat: true,
@@ -195,7 +199,7 @@ export class Connection {
 
   follow(actor: string | null): number {
     const seq = this.command({ type: "follow", actor });
-    this.#settings.follow = actor;
+    this.#follows = [...this.#follows, { actor, seq }].slice(-KEPT_FOLLOWS);
     return seq;
   }
 
@@ -212,6 +216,7 @@ export class Connection {
     else if (message.type === "released") this.#pressAgain(this.#heldInputs());
     else if (message.type === "lapsed") this.#takeLapse(message.seq);
     else if (this.isUp) {
+      if (message.type === "error") this.#follows = this.#follows.filter(({ seq }) => seq !== message.seq);
       if (message.type === "tick") this.#acknowledge(message.ack);
       this.#owner.received(message);
     }

@@ -316,10 +316,10 @@ class Session:
                 self._early_messages = [payload]
                 admission.locate(self._room_name, join, self._on_room_located, self._refuse)
             elif self._pending_refusal is None:
-                _, seat = self._room_and_seat = admission.admit(self._room_name, self._link, self._codec, join)
+                room, seat = self._room_and_seat = admission.admit(self._room_name, self._link, self._codec, join)
                 if not self._is_resuming and (debt := self._sessions.path_debts.get(self._caller.address)) is not None:
                     seat.player.path_limit.take_debt_of(debt)
-                seat.follows = join.get("follow")
+                room.publisher.set_followed(seat, join.get("follow"))
                 seat.predicts = join.get("prediction") == PREDICTION_VERSION
         except Refusal as refusal:
             if self._pending_refusal is None:

@@ -35,7 +35,7 @@ class Publisher:
     __slots__ = (
         "_served_game", "_room", "_metrics", "_router", "_encoders", "_joining", "_report", "_state_limit",
         "_next_build", "_encoding", "_unwritten", "_tick_share", "_skips_sends",
-        "_has_predicting_seats", "_match", "_feeds",
+        "_has_predicting_seats", "_match", "_feeds", "_followers",
     )  # fmt: skip
 
     def __init__(
@@ -56,6 +56,7 @@ class Publisher:
         self._encoding: list[SharedState] = []  # These still have states to encode, and the oldest is first.
         self._unwritten: dict[Seat, Welcome] = {}
         self._feeds: dict[Seat, PredictionFeed] = {}
+        self._followers: set[Seat] = set()  # The spectators who follow an actor.
         self._has_predicting_seats = False
         self._skips_sends = room.game.send_rate < tick_rate
         # A game with longer ticks does more on each, so that its clients wait no longer for their welcomes.
@@ -69,9 +70,11 @@ class Publisher:
         """Takes on a seat. It is welcomed at the end of the next tick, or later if many are joining."""
         seat.leave_audience()
         self._joining[seat] = []
+        self.set_followed(seat, seat.follows)
 
     def remove(self, seat: Seat) -> None:
         """Stops sending to a seat, and drops the audience, the encoder and the view that only this seat used."""
+        self._followers.discard(seat)
         if seat in self._joining:
             del self._joining[seat]
             return
@@ -90,13 +93,22 @@ class Publisher:
         router, has_audience = self._router, seat not in self._joining
         if has_audience and actor is not None and not router.may_see(seat, actor):
             raise Refusal("unknown_actor", f"the room has no actor {quote(actor)}")
-        seat.follows = actor
+        self.set_followed(seat, actor)
         # A spectator who starts or stops following changes audience. A new welcome does that at a bounded pace.
         if has_audience and router.has_own_view(seat) != isinstance(seat.view, InterestView):
             self.remove(seat)
             self.add(seat)
 
+    def set_followed(self, seat: Seat, actor: str | None) -> None:
+        """Notes whom a seat follows. Each follower has a view of its own, so only so many spectators may follow."""
+        self._followers.discard(seat)
+        is_spectator = seat.actor is None
+        seat.follows = None if is_spectator and len(self._followers) >= limits.FOLLOWING_SPECTATORS else actor
+        if is_spectator and seat.follows is not None:
+            self._followers.add(seat)
+
     def remove_all(self) -> None:
+        self._followers = set()
         self._encoders, self._joining, self._unwritten, self._feeds = {}, {}, {}, {}
         self._drop_unused_views()
 

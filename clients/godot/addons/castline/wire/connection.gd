@@ -35,6 +35,7 @@ const FINAL_CLOSES: Array[int] = [NORMAL_CLOSE, 1008, 1009]
 const GIVING_UP_CLOSE := 4000
 const LARGEST_MESSAGE_BYTES := 4096
 const MOST_UNACKED_COMMANDS := 1000
+const KEPT_FOLLOWS := 16
 const SILENCE_TIMEOUT_SECONDS := 5.0
 const WELCOME_TIMEOUT_SECONDS := 10.0
 ## No frame counts as more silence than this, so that a frozen game is not taken for a dead link.
@@ -60,8 +61,6 @@ var is_over := false
 var held: Dictionary[String, float] = {}
 ## The token with which to resume. It is empty while the player has no seat.
 var token: String
-## The actor that a spectator follows, which each join names again.
-var followed: String
 
 var _url: String
 var _options: Dictionary
@@ -75,6 +74,8 @@ var _was_welcomed := false
 var _seq := 0
 ## The commands that await their ack. Each has its `message`, and the time when it was `given`.
 var _unacked: Array[Dictionary] = []
+## The actor of each recent `follow` that was not refused, by its `seq`. Each join names the last.
+var _follows: Dictionary[int, String] = {}
 ## The error in the latest message, if it was one. A server says why just before it closes a socket.
 var _close_reason := {}
 ## The commands that wait for the time [member _flush_at] before they are sent.
@@ -97,7 +98,7 @@ func _init(url: String, options: Dictionary, seconds: Callable, new_socket: Call
 	_seconds = seconds
 	_new_socket = new_socket
 	token = options.get("resume", "")
-	followed = options.get("follow", "")
+	_follows[0] = options.get("follow", "")
 	_polled_at = _seconds.call()
 	_retry_at = _polled_at
 
@@ -164,6 +165,19 @@ func command(fields: Dictionary) -> int:
 	return _seq
 
 
+## Sends a `follow`, and returns its `seq`. An empty id ends the following.
+func follow(actor_id: String) -> int:
+	var fields := {"type": "follow", "actor": null}
+	if actor_id:
+		fields.actor = actor_id
+	var seq := command(fields)
+	if seq != 0:
+		_follows[seq] = actor_id
+	if _follows.size() > KEPT_FOLLOWS:
+		_follows.erase(_follows.keys()[0])
+	return seq
+
+
 ## Returns the commands that await their ack, oldest first.
 func unacked() -> Array:
 	return _unacked.map(func(waiting: Dictionary) -> Dictionary: return waiting.message)
@@ -213,8 +227,8 @@ func _open(url: String) -> void:
 func _join_message() -> Dictionary:
 	var message := {"type": "join", "heartbeat": true}
 	var keys := ["snapshots", "prediction", "game", "version"]
-	if followed:
-		message["follow"] = followed
+	if _follows and _follows.values()[-1]:
+		message["follow"] = _follows.values()[-1]
 	if token:
 		message["resume"] = token
 	else:
@@ -242,6 +256,7 @@ func _receive(message: Dictionary) -> void:
 		"error":
 			var advice: String = "; " + ADVICE[message.error] if message.error in ADVICE else ""
 			_close_reason = _failure(message.error, message.message + advice)
+			_follows.erase(message.get("seq", -1))
 	if is_up:
 		received.emit(message)
 
