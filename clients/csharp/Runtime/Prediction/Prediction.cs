@@ -16,7 +16,7 @@ namespace Castline
     /// corrected as soon as the server's tick arrives. Reconciling only has to update the list: an acknowledged change
     /// gets the tick that really ran it, and a change that is overdue moves to the next tick.
     /// </para>
-    /// <para>Only walking is predicted. Dashes and knockback show when the server reports them.</para>
+    /// <para>This class predicts only walking. It stands in for the predictor when the server has sent no rules.</para>
     /// </remarks>
     internal sealed class Prediction
     {

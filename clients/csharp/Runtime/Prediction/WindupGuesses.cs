@@ -6,8 +6,8 @@ namespace Castline
 {
     /// <summary>Decides whether to show a skill starting before the server has answered.</summary>
     /// <remarks>
-    /// The client runs none of the game's rules. The server keeps it told of what blocks each skill, so the client only
-    /// has to read that state to guess whether a use will succeed.
+    /// This guess needs no predictor. The server reports what blocks each skill, so the client only has
+    /// to read that state to guess whether a use will succeed.
     /// </remarks>
     internal static class WindupGuesses
     {

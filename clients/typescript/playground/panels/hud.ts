@@ -7,9 +7,9 @@ import { readCue } from "../story/cues.ts";
 import type { Vitals } from "../story/vitals.ts";
 
 const MOST_METERS = 3;
-/** A player is told that nobody else is here only after this long, because bots take a moment to spawn. */
+/** A player is told that nobody else is in sight only after this long, because bots take a moment to spawn. */
 const ALONE_SECONDS = 1.5;
-const ALONE = "Nobody else is here. Press Invite, and open the link in another tab or send it to a second player.";
+const ALONE = "Nobody else is in sight. Press Invite, and open the link in another tab or send it to a second player.";
 
 /** The overlays of one scene. */
 export class Hud {

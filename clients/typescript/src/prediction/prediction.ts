@@ -10,7 +10,7 @@
  * corrected as soon as the server's tick arrives. Reconciling only has to update the list: an acknowledged change gets
  * the tick that really ran it, and a change that is overdue moves to the next tick.
  *
- * Only walking is predicted. Dashes and knockback show when the server reports them.
+ * This class predicts only walking. It stands in for `Forecast` when the server has sent no rules.
  */
 
 import type { Mirror } from "../mirror/mirror.ts";

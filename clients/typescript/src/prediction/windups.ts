@@ -1,8 +1,8 @@
 /**
  * Decides whether to show a skill starting before the server has answered.
  *
- * The client runs none of the game's rules. The server keeps it told of what blocks each skill, so the client only has
- * to read that state to guess whether a use will succeed.
+ * This guess fills `room.windups`, and needs no predictor. The server reports what blocks each skill, so the client only
+ * has to read that state to guess whether a use will succeed.
  */
 
 import type { ActorState, Game, StateInfo } from "../types.ts";

@@ -1,4 +1,4 @@
-"""What the languages share that write each name as a constant in a class."""
+"""Helpers for C# and GDScript, in which each of a game's names becomes a constant in a class."""
 
 from typing import Final
 
