@@ -109,6 +109,7 @@ nav:
           - reference/limits.md
       - Clients:
           - reference/client-api.md
+          - reference/engines.md
           - reference/protocol.md
           - reference/predictor.md
       - Terms:
