@@ -326,3 +326,23 @@ def test_leaving_before_the_welcome_leaves_no_actor(server):
     client.close(1000)
     server.tick(count=2)
     assert (server.host.rooms["arena"].room.actors, client.frames) == ({}, [])
+
+
+def test_a_command_that_crosses_a_second_welcome_and_is_sent_again_runs_once():
+    server = FakeServer()
+    ana = server.join()
+    ana.send(type="rename", name="one", seq=1)
+    server.host.rooms.restart_all()
+    server.tick()
+    assert ana.take("welcome")[0]["ack"] == 1
+    for seq, value in (2, 1), (3, 0), (2, 1), (3, 0):
+        ana.send(type="input", input="attack", value=value, seq=seq)
+    server.tick(count=5)
+    ticks = ana.take()
+    actions = [event["pressed"] for tick in ticks for event in tick["events"] if event["event"] == "action"]
+    assert (actions, ticks[0]["ack"]) == ([True, False], 3)
+
+    for seq, value in (1, 1), (2, 0):  # A client that numbers its commands afresh is not taken to be repeating them.
+        ana.send(type="input", input="attack", value=value, seq=seq)
+    server.tick(count=5)
+    assert [event["pressed"] for event in ana.events("action")] == [True, False]

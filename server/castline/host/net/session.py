@@ -225,6 +225,8 @@ class Session:
                 return False
             seq = parse_seq(message.get("seq"))
             if seq is not None:
+                if seat.is_resent(seq):
+                    return True
                 seat.acknowledge(seq)
                 if seq <= seat.handled:
                     raise Refusal(

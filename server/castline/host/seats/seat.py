@@ -34,7 +34,7 @@ class Seat:
     __slots__ = (
         "link", "write", "codec", "player", "actor", "snapshots", "ack", "acked", "own_frame", "welcome_size",
         "generation", "handled", "is_confirmed", "view", "on_welcome", "_before_welcome", "_behind_welcome",
-        "_held_frames", "_unsent", "follows", "predicts",
+        "_held_frames", "_unsent", "follows", "predicts", "_resends_after",
     )  # fmt: skip
 
     def __init__(self, link: Link, codec: Codec, player: Player, snapshots: bool) -> None:
@@ -56,6 +56,7 @@ class Seat:
         self.generation = player.issued  # The number of the resume token in this seat's welcome.
         # Commands up to this `seq` came on an earlier connection, and must not run again.
         self.handled = player.received
+        self._resends_after: int | None = None  # The `ack` in the latest welcome, if that was not the seat's first.
         self.is_confirmed = False  # Whether a message has come since the welcome, which shows that the welcome arrived.
         # Replies to messages that came right behind the join wait here for the welcome. A client would take an error
         # that came before its welcome for a refusal of the join.
@@ -100,6 +101,7 @@ class Seat:
         """Buffers every frame from now until `welcome`, which writes those frames behind the welcome."""
         self._unsent = [] if waits_for_flush else None
         self.view, self._behind_welcome = view, []
+        self._resends_after = self.player.received if self.welcome_size else None
         self._choose_writer()
 
     def leave_audience(self) -> None:
@@ -116,6 +118,16 @@ class Seat:
             self.write = self._unsent.append
         else:
             self.write = self.link.write
+
+    def is_resent(self, seq: int) -> bool:
+        """Whether this command has come before on the same socket.
+
+        A client answers any welcome by sending the commands after its `ack` again. If the welcome is that of a new
+        match on an open socket, the first copies of those commands were on their way, and have arrived too.
+        """
+        if self._resends_after is not None and seq <= self._resends_after:
+            self._resends_after = None  # The client has begun to number its commands afresh.
+        return self._resends_after is not None and seq <= self.player.received
 
     def acknowledge(self, seq: int) -> None:
         """Has the next tick's frame acknowledge `seq`, unless that was the last number acknowledged."""
