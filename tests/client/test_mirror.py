@@ -48,12 +48,15 @@ class Viewer:
         self.client.send(type="join", **join)
         self.is_trusted = "ticket" in join
         self.mirror = self.own = self.side = self.before = None
+        self.predicted = {}
         self.interest = Interest(join.get("follow"))
 
     def check(self, room, events):
         """Check the client against the tick that has just run, even if the client was sent nothing on that tick."""
         self.client.session.silent_sweeps = 0
         heard, messages, own = [], self.client.take(), self.own
+        predictions = [message for message in messages if isinstance(message, dict) and message["type"] == "prediction"]
+        messages = [message for message in messages if message not in predictions]
         for message in messages:
             if isinstance(message, dict) and message["type"] == "welcome":
                 self.mirror, self.before = Mirror(message), None
@@ -64,6 +67,7 @@ class Viewer:
                 heard += self.mirror.apply(message)
         due = self._due(room, events) if self.before else []
         sees = self._sees(room)
+        self._check_prediction_hides(room, sees, predictions)
         self.is_limited = self.interest.narrow(sees, self.mirror, events) or room.game.hides_actors
         if self.before and not self.is_limited:
             assert differences(heard, due) == []
@@ -77,6 +81,18 @@ class Viewer:
         if self.side is not None or self.is_trusted:
             return Sees(room, [] if self.is_trusted else [self.side], self.own)
         return Sees(room, [actor.side for actor in room.actors.values() if actor.player], spots_hidden=False)
+
+    def _check_prediction_hides(self, room, sees, messages):
+        """Check that the predictor's state names no actor that is out of sight, and no other actor's private stat."""
+        for message in messages:
+            for part, changes in message["state"].items():
+                self.predicted[part] = self.predicted.get(part, {}) | changes
+            if "rules" in message:
+                self.predicted = message["state"]
+        if self.own in room.actors:
+            parts = [self.predicted.get(part) for part in ("runs", "requests")]
+            assert set(named_in([self.predicted.get("actor"), *parts])) <= set(sees.actors)
+            assert not {f"target.{stat}" for stat in room.game.private_stats} & self.predicted.get("stats", {}).keys()
 
     def _check_state(self, room, sees):
         shown = {part: value for part, value in room_state(room).items() if part not in ("objects", "walls")}
@@ -148,7 +164,10 @@ async def test_a_client_that_joins_at_any_tick_mirrors_all_that_it_may_see_and_i
     server = FakeServer(game_of(random_game.data), observer=lambda hosted, events: steps.append(events))
     dice = random_game.dice
     hosted = server.host.rooms.open("arena", seed)
-    viewers = [Viewer(server, DENSE), Viewer(server, MESSAGEPACK if seed % 2 else JSON, snapshots=seed % 3 == 0)]
+    viewers = [
+        Viewer(server, DENSE, prediction=1),
+        Viewer(server, MESSAGEPACK if seed % 2 else JSON, snapshots=seed % 3 == 0),
+    ]
     for commands in random_game.commands(TICKS, [*ACTORS[:2], "guest-1", "guest-2"]):
         if dice.random() < 0.1:
             late, is_trusted = {"spectate": True, "snapshots": dice.random() < 0.2}, dice.random() < 0.3
