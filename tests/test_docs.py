@@ -46,7 +46,9 @@ def test_examples_print_what_they_show(page, tmp_path):
                 shown = "".join(line for line in text.splitlines(keepends=True) if not line.startswith("$ "))
                 command = ["bash", "-ec", f"exec 2>&1\n{script}"]
                 ran = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True, timeout=PATIENCE)
-                assert re.fullmatch(".*".join(map(re.escape, shown.split("…"))), ran.stdout), ran.stdout
+                # An ellipsis stands for any text within a line, or for any lines if it is alone on its line.
+                pattern = re.escape(shown).replace("\\\n…\\\n", "\n(?:.*\n)+").replace("…", ".*")
+                assert re.fullmatch(pattern, ran.stdout), ran.stdout
                 assert ran.returncode == 0
 
 

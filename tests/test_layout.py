@@ -26,6 +26,7 @@ LANGUAGES = {
     ".c": "c",
 }
 BUNDLE = Path("server/castline/host/playground/app.js")  # The bundler writes this file, and chooses its names.
+PROSE = re.compile(r'^ *(?:#|//|/\*\*|\* ).*$|^ *"""(?s:.*?)"""$', re.MULTILINE)
 CODE_BLOCK = re.compile(r"^```(\w+)[^\n]*\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
 
@@ -48,7 +49,8 @@ def read(path):
 
 def names_something_it(code, language):
     """Tell whether the code has the identifier `it`, as opposed to that word in a comment or a string."""
-    if not re.search(r"\bit\b", code):
+    # Lexing is slow, so it is kept for code that has the word outside its whole-line comments and docstrings.
+    if not re.search(r"\bit\b", PROSE.sub("", code)):
         return False
     return any(kind in Name and text == "it" for kind, text in get_lexer_by_name(language).get_tokens(code))
 

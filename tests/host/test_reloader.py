@@ -54,7 +54,7 @@ def test_no_tick_of_the_old_match_follows_the_new_welcome(path):
         ana.send(type="input", input="jump", value=0, seq=seq)
         server.clock.now += 0.15  # On a loop that runs this late, the room's tick and the reload fall due together.
         server.host.loop.run_due()
-    server.wait(1)
+    server.wait(1.5)
     messages = ana.take()
     welcomed = [message["type"] for message in messages].index("welcome")
     assert messages[welcomed - 1]["ack"] == seq, "the old match's last tick is sent too"

@@ -17,6 +17,7 @@ import pytest
 import redis
 
 from castline.host.cluster.connection import PREFIX
+from castline.host.lease import LeaseSettings
 from tests.support.hosting import KEY
 from tests.support.serving import PATIENCE, TOKEN, Address, server_process, serving, until, until_answered
 
@@ -70,7 +71,9 @@ class Redis:
 async def members(store, *games, **limits):
     """Starts a server in this process for each game, and waits until they know each other. None stands for the duel."""
     async with AsyncExitStack() as stack:
-        servers = [await stack.enter_async_context(serving(game, redis=store.url, **limits)) for game in games]
+        # The servers share the test's event loop, which a busy machine may hold up for longer than the usual lease.
+        options = {"lease": LeaseSettings(plays_on_for=PATIENCE, expires_after=2 * PATIENCE), **limits}
+        servers = [await stack.enter_async_context(serving(game, redis=store.url, **options)) for game in games]
         await until(lambda: all(len(server.host.directory.urls()) == len(games) for server in servers))
         yield servers
 

@@ -31,8 +31,6 @@ def _check(path: Path) -> Game | None:
     for warning in loaded.warnings:
         print(warning)
     game = loaded.game
-    for skill, reasons in gaps_in(game).items():
-        print(f"{path}: note: clients cannot fully predict the skill {skill!r}: {'; '.join(reasons)}")
     parts = [
         counted(len(game.kinds), "kind"),
         counted(len(game.skills), "skill"),
@@ -43,6 +41,8 @@ def _check(path: Path) -> Game | None:
         parts += [counted(len(game.code.scripts), "script"), counted(hooks, "hook")]
     verdict = f"ok, with {counted(len(loaded.warnings), 'warning')}" if loaded.warnings else "ok"
     print(f"{path}: {verdict} ({', '.join(parts)})")
+    for skill, reasons in gaps_in(game).items():
+        print(f"{path}: note: clients cannot fully predict the skill {skill!r}: {'; '.join(reasons)}")
     return game
 
 

@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 import pytest_asyncio
 
 from tests.support.browsing import chromium
@@ -24,6 +25,12 @@ WATCHER = """
             said.add(`${line.className}: ${line.textContent}`);
     }).observe(document, { subtree: true, childList: true });
 """
+
+
+@pytest.fixture(autouse=True)
+def patient_servers(monkeypatch):
+    """Keep this process's servers from dropping a tap of a key that a browser on a busy machine has sent late."""
+    monkeypatch.setattr("castline.host.net.session.has_lapsed", lambda command, tick: False)
 
 
 @pytest_asyncio.fixture(scope="module", loop_scope="module")

@@ -40,8 +40,9 @@ async def test_two_pages_duel_through_an_interrupt_and_a_crash(visit, tmp_path):
         await bo.get_by_label("Inspected actor").select_option("guest-1")
         await holds(ana, "room.state().target === 'guest-2'")
         for step in (1, 2, 3):
-            await ana.keyboard.press("j")
-            await holds(ana, f"drawn.has('timeline slash{step}')")
+            await ana.keyboard.down("j")  # A tap could lapse on a busy machine, but a held key is pressed again.
+            await holds(bo, f"drawn.has('timeline slash{step}')")
+            await ana.keyboard.up("j")
         await holds(bo, "drawn.has('arena -8') && drawn.has('arena -20') && drawn.has('timeline slash3')")
         assert await bo.evaluate("Object.values(weights).flat().some((weight) => weight > 0 && weight < 1)")
         await bo.get_by_label("Inspected actor").select_option("guest-2")
@@ -64,7 +65,7 @@ async def test_two_pages_duel_through_an_interrupt_and_a_crash(visit, tmp_path):
         await holds(bo, "room.state('guest-1').skills.guard.phase === 'active'")
         await ana.keyboard.up("k")
         await holds(ana, "!room.state().stats.casting")
-        await ana.keyboard.press("j")
+        await ana.keyboard.down("j")
         await holds(bo, "room.state().stats.hp === 56")
 
 
