@@ -197,7 +197,7 @@ def test_the_quick_test_of_sight_agrees_with_trying_every_wall(width):
     assert 50 < sum(seen) < 350
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("seed", sorted({*SEEDS, 33, 46}))  # In those two, a wall hides the nearest free point.
 def test_no_free_point_on_the_same_side_is_nearer_than_the_way_out(seed):
     dice = Random(seed)
 

@@ -3,9 +3,13 @@
 The centre of a body must stay out of each wall's *margin*, which is the wall widened by the body's radius. The edge of
 a margin is made of two lines and two circles. So the nearest free point is either the nearest point of one such line
 or circle, or a point at which two of them cross. This module lists those points, and picks the best that is free.
+
+If another wall hides such a point from the body, the nearest point in view may lie on the edge of that wall's shadow.
+So the points at which that edge crosses the margins are added.
 """
 
 from collections.abc import Iterator, Sequence
+from heapq import heappop, heappush
 from itertools import combinations
 from math import sqrt
 from typing import Final
@@ -21,6 +25,7 @@ _Circle = tuple[float, float, float]  # A centre's x and y, and a radius.
 
 # How many of the nearest walls are tried, in turn. The work grows with the square of this.
 _NEAREST_WALLS: Final = (6, 32)
+_MOST_SHADOWS: Final = 6
 _PARALLEL: Final = 1e-9
 
 
@@ -42,14 +47,24 @@ def way_out(walls: Walls, x: float, y: float, radius: float, behind: Point) -> P
     for count in _NEAREST_WALLS:
         # A point that is beyond the margin of a wall that was left out may not be the nearest.
         trusted = by_distance[count].gap(x, y) - radius if count < min(len(by_distance), _NEAREST_WALLS[-1]) else None
-        for point in sorted(_candidates(by_distance[:count], x, y, radius, behind), key=cost):
-            if trusted is not None and cost(point)[0] > trusted:
+        lines, circles = _margins(by_distance[:count], radius)
+        waiting = sorted([(cost(point), point) for point in _candidates(lines, circles, x, y, behind)])
+        shading: list[Wall] = []
+        while waiting:
+            point_cost, (to_x, to_y) = heappop(waiting)
+            if trusted is not None and point_cost[0] > trusted:
                 break
-            to_x, to_y = point
-            if not walls.overlap(to_x, to_y, radius) and not walls.is_filled_at(to_x, to_y):
-                in_the_way = [wall for wall in walls.between(x, y, to_x, to_y, 0.0) if wall not in crossable]
-                if is_clear(in_the_way, x, y, to_x, to_y):
-                    return point
+            if walls.overlap(to_x, to_y, radius) or walls.is_filled_at(to_x, to_y):
+                continue
+            near = [wall for wall in walls.between(x, y, to_x, to_y, 0.0) if wall not in crossable]
+            in_the_way = [wall for wall in near if not is_clear([wall], x, y, to_x, to_y)]
+            if not in_the_way:
+                return to_x, to_y
+            if in_the_way[0] not in shading and len(shading) < _MOST_SHADOWS:
+                shading.append(in_the_way[0])
+                for edge in _shadow_edges(in_the_way[0], x, y):
+                    for point in _crossings(edge, lines, circles):
+                        heappush(waiting, (cost(point), point))
     return None
 
 
@@ -67,32 +82,55 @@ def _crossable(walls: Walls, x: float, y: float, radius: float) -> set[Wall]:
     return crossable
 
 
-def _candidates(walls: Sequence[Wall], x: float, y: float, radius: float, behind: Point) -> Iterator[Point]:
+def _margins(walls: Sequence[Wall], radius: float) -> tuple[list[_Line], list[_Circle]]:
     lines: list[_Line] = []
     circles: list[_Circle] = []
     for wall in walls:
         reach, across = wall.radius + radius, wall.ux * wall.ay - wall.uy * wall.ax
         lines += [(-wall.uy, wall.ux, across + side) for side in (reach, -reach) if wall.length]
         circles += [end for end in ((wall.ax, wall.ay, reach), (wall.bx, wall.by, reach)) if end not in circles]
-    for nx, ny, d in lines:
+    return lines, circles
+
+
+def _candidates(lines: list[_Line], circles: list[_Circle], x: float, y: float, behind: Point) -> Iterator[Point]:
+    for index, line in enumerate(lines):
+        nx, ny, d = line
         gap = d - nx * x - ny * y
         yield x + nx * gap, y + ny * gap
-    for circle in circles:
-        cx, cy, reach = circle
+        yield from _crossings(line, lines[index + 1 :], circles)
+    for cx, cy, reach in circles:
         distance = sqrt((x - cx) * (x - cx) + (y - cy) * (y - cy))
         ux, uy = ((x - cx) / distance, (y - cy) / distance) if distance else behind
         yield cx + ux * reach, cy + uy * reach
-        for line in lines:
-            yield from _line_meets_circle(line, circle)
-    for (ax, ay, a), (bx, by, b) in combinations(lines, 2):
-        if abs(cross := ax * by - ay * bx) > _PARALLEL:
-            yield (a * by - b * ay) / cross, (ax * b - bx * a) / cross
     for first, (bx, by, b) in combinations(circles, 2):
         ax, ay, a = first
         if apart := sqrt((bx - ax) * (bx - ax) + (by - ay) * (by - ay)):
             nx, ny = (bx - ax) / apart, (by - ay) / apart
             chord = nx * ax + ny * ay + (apart * apart + a * a - b * b) / (2 * apart)
             yield from _line_meets_circle((nx, ny, chord), first)
+
+
+def _shadow_edges(wall: Wall, x: float, y: float) -> list[_Line]:
+    """Return the lines from (x, y) that just miss each end of a wall, on either side."""
+    edges: list[_Line] = []
+    for end_x, end_y in ((wall.ax, wall.ay), (wall.bx, wall.by)):
+        dx, dy, miss = end_x - x, end_y - y, wall.radius + 2 * LINE_RADIUS
+        squared = dx * dx + dy * dy
+        if squared > miss * miss:
+            along = sqrt(squared - miss * miss)
+            for side in (along, -along):
+                nx, ny = (dx * miss - dy * side) / squared, (dy * miss + dx * side) / squared
+                edges.append((nx, ny, nx * x + ny * y))
+    return edges
+
+
+def _crossings(line: _Line, lines: list[_Line], circles: list[_Circle]) -> list[Point]:
+    ax, ay, a = line
+    points = [point for circle in circles for point in _line_meets_circle(line, circle)]
+    for bx, by, b in lines:
+        if abs(cross := ax * by - ay * bx) > _PARALLEL:
+            points.append(((a * by - b * ay) / cross, (ax * b - bx * a) / cross))
+    return points
 
 
 def _line_meets_circle(line: _Line, circle: _Circle) -> list[Point]:
