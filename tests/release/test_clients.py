@@ -17,16 +17,16 @@ from tests.release.releases import game_in, importing_from
 from tests.release.surface.clients import build_dotnet
 from tests.release.tools import needs_dotnet, needs_node
 from tests.support.games import merged
-from tests.support.kit_matches import kit_match, output_of
+from tests.support.kit_matches import PLAYER, kit_match, output_of
 
 pytestmark = pytest.mark.any_build
 
 ENCODINGS = {"souls": "msgpack", "moba": "msgpack", "shooter": "msgpack", "raid": "json"}
-WITH_DOORS = "moba"  # Every client plays this kit, so it is given doors, which the clients do not know of.
+MODERNISED = "moba"  # Every client plays this kit, so it is given features that the clients do not know of.
 
 
-def with_doors(path):
-    """Load a kit with a zone, and with doors and raised walls that keep coming and going around its players."""
+def modernised(path):
+    """Load a kit with interest, a send rate, solid bodies, a zone, pickups, and walls that keep coming and going."""
     data = read_document(path).data
     walls = [*data["space"].get("walls", ())]
     for x in range(-30, 31, 3):
@@ -34,27 +34,41 @@ def with_doors(path):
             {"line": [[x, -30], [x, 30]], "while": f"floor(room.time * 4 + {x}) == 2 * floor(room.time * 2 + {x} / 2)"}
         )
     zones = {"west": {"box": [[-99, -99], [0, 99]], "on_enter": [{"wall": 3, "for": 1}]}}
-    return load_game(Document(path, merged(data, {"space": {"walls": walls, "zones": zones}}))).game
+    spark = {"hit": {"circle": 9, "hits": "everyone", "max_victims": 1, "chain": {"jumps": 2, "within": 30}}}
+    more = {
+        "send_rate": 10,
+        "space": {"walls": walls, "zones": zones, "interest": 8},
+        "pickups": {"coin": {"at": [[11, 0], [9, 4], [-20, 0]], "radius": 2, "respawn": 0.5, "effects": [spark]}},
+        "actors": {name: {"body": {"solid": True}} for name, kind in data["actors"].items() if "body" in kind},
+    }
+    return load_game(Document(path, merged(data, more))).game
 
 
 async def play(release, kit, command, *options, ignores_blanks=False):
     """Run a client's program with the room's address, check the state that it prints, and return what it printed."""
     known = {field for ending in ENDINGS for field in release.facts(kit, ending)["fields"]}
 
+    def is_held(actor):
+        """Interest leaves out some actors, but never the player's own."""
+        return kit != MODERNISED or actor in (PLAYER, *(state["actor"] for state in printed["states"]))
+
     def known_part(value):
         if isinstance(value, list):
             return list(map(known_part, value))
         if not isinstance(value, dict):
             return value
+        value = value | {key: None for key in ("target", "source") if key in value and not is_held(value[key])}
         kept = {key: item for key, item in value.items() if not (ignores_blanks and item in (None, [], {}))}
         return {key: known_part(item) for key, item in kept.items() if key in known}
 
     def tidy(shown):
         states, objects = shown
-        return [{actor: known_part(state) for actor, state in states.items()}, known_part(objects)]
+        if kit == MODERNISED:
+            objects = [obj for obj in objects if obj["uid"] in [held["uid"] for held in printed["objects"]]]
+        return [{actor: known_part(state) for actor, state in states.items() if is_held(actor)}, known_part(objects)]
 
     path = game_in(release.source, kit)
-    async with kit_match(kit, with_doors(path) if kit == WITH_DOORS else load_game(path).game) as (url, check):
+    async with kit_match(kit, modernised(path) if kit == MODERNISED else load_game(path).game) as (url, check):
         printed = json.loads(await output_of(*command, url, *options))
         check(printed, tidy)
     return printed
