@@ -112,7 +112,8 @@ class Viewer:
         steady = set(sees.actors) & set(self.before.actors) - spawned
 
         def of_steady(some):
-            return [{**event, "source": None, "target": None} for event in some if event["actor"] in steady]
+            kept = [event for event in some if event["event"] != "chain" or event["target"] in steady]
+            return [{**event, "source": None, "target": None} for event in kept if event["actor"] in steady]
 
         assert differences(of_steady(heard), of_steady(due)) == []
 

@@ -109,3 +109,19 @@ def test_the_bytes_are_the_same_whatever_an_enemy_does_behind_a_wall_or_with_a_w
         return do("apply", "foe", effects=[{"wall": {"length": 2, "offset": offset}, "for": 1}])
 
     assert bytes_sent(do("input", "foe", input="up", value=1), wall(30)) == bytes_sent() != bytes_sent(wall(5))
+
+
+def test_the_bytes_are_the_same_whether_or_not_a_chain_jumps_on_to_an_unseen_actor():
+    def bytes_sent(lurker_x):
+        server = FakeServer(game_of(hero_game({"body": {}}, space={"sight": 5})))
+        hosted = server.host.rooms.open("arena", seed=0)
+        hosted.inbox.order(do("spawn", "foe", kind="hero", at=[3, 0]))
+        hosted.inbox.order(do("spawn", "lurker", kind="hero", at=[lurker_x, 0]))
+        client = server.join()
+        hosted.inbox.order(do("apply", "guest-1", effects=[{"hit": {"ray": 3, "chain": {"jumps": 1, "within": 9}}}]))
+        server.tick()
+        return client.frames
+
+    assert b'"hit"' in b"".join(bytes_sent(9))
+    assert bytes_sent(9) == bytes_sent(50)
+    assert b'"chain"' in b"".join(bytes_sent(5))

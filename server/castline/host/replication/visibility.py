@@ -74,6 +74,8 @@ class SightView(View):
             return None
         if actor is not None and actor not in shown:
             return self.masked({**event, "actor": None}) if is_addressed else None
+        if name == "chain" and event["target"] not in shown:
+            return None  # Even without its target, the event would tell that an unseen actor is near.
         if name == "despawn":
             shown.remove(actor)
         return self.censored(event)

@@ -32,9 +32,8 @@ if TYPE_CHECKING:
     from castline.sim.space.body import Body
     from castline.sim.space.space import Space
 
-_CLEAR_OF_OWNER: Final = (
-    0.01  # The gap that a wall leaves in front of its owner, so that rounding cannot move the owner.
-)
+# The gap that a wall leaves in front of its owner, so that rounding cannot move the owner.
+_CLEAR_OF_OWNER: Final = 0.01
 
 
 @dataclass(slots=True, eq=False)
