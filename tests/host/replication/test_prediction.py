@@ -163,3 +163,20 @@ def test_any_actor_of_any_game_can_be_described_without_changing_the_match(seed)
             rules = rules_for(actor)
             message = [rules.data, prediction_state(actor, rules)]
             assert MESSAGEPACK.decode(MESSAGEPACK.encode(message)) == json.loads(json.dumps(message, allow_nan=False))
+
+
+def test_a_detour_round_a_statue_tells_nothing_of_a_hidden_body_farther_on():
+    def sent(lurker_at):
+        fixed = {"body": {"solid": True}}
+        actors = {"hero": {"body": {"solid": True, "speed": 4}}, "statue": fixed, "lurker": fixed | {"hidden": True}}
+        doorways = [{"line": [[3, low], [3, high]]} for low, high in ((-30, -0.6), (0.6, 8), (10, 30))]
+        server = FakeServer(game_of(hero_game(actors=actors, space={"walls": doorways})))
+        ana = joined(server, prediction=1)
+        after(server, ana, do("spawn", "plug", kind="statue", at=[3, 0]), do("spawn", kind="lurker", at=lurker_at))
+        ana.send(type="go_to", at=[20, 0])
+        server.tick(count=20)
+        return [message["state"].get("actor", {}).get("walk") for message in ana.take("prediction")]
+
+    far_off = sent([-20, 0])
+    assert any(walk and len(walk["path"]) > 2 for walk in far_off)
+    assert sent([12, 4.3]) == far_off

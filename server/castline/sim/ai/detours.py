@@ -32,7 +32,10 @@ class Detours:
     def pathfinder(self, body: Body, solid: Solid, goal: Point) -> Pathfinder:
         space, walls = body.space, body.space.walls
         others = [actor.body for actor in space.room.actors.values() if actor.body is not None]
-        circles = sorted([(other.x, other.y, other.radius) for other in others if _is_obstacle(other, solid, goal)])
+        others = [other for other in others if _is_obstacle(other, solid, goal)]
+        if body.actor.bot is None:  # A player's path would give away the bodies that the player's side cannot see.
+            others = [other for other in others if space.room.sight.sees(body.actor.side, other.actor, body.actor)]
+        circles = sorted([(other.x, other.y, other.radius) for other in others])
         if walls is not self._walls or len(self._kept) > _KEPT:
             self._walls, self._kept = walls, {}
         key = repr((body.radius, circles))
