@@ -16,6 +16,7 @@ KEPT_SOURCE = (
     "clients/csharp/Runtime",
     "clients/csharp/Samples~",
     "clients/csharp/Tests~",
+    "clients/godot/addons",
     "clients/python",
     "clients/typescript/package.json",
     "clients/typescript/src",

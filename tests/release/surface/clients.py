@@ -1,7 +1,8 @@
-"""Builds the TypeScript and C# clients, and lists what the built packages make public."""
+"""Lists what the TypeScript, C# and Godot clients make public. The first two are built for that."""
 
 import json
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -11,6 +12,7 @@ from tests.release.releases import ROOT
 
 HERE = Path(__file__).parent
 NODE_MODULES = ROOT / "clients" / "typescript" / "node_modules"
+GDSCRIPT_MEMBER = re.compile(r"^(?:@\S+ )?(func|var|const|signal) ([A-Za-z]\w*)(?:\(([^)]*)\))?", re.MULTILINE)
 DOTNET_SETTINGS = ("DOTNET_CLI_TELEMETRY_OPTOUT", "DOTNET_NOLOGO", "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT")
 
 
@@ -35,6 +37,21 @@ def csharp(source):
         shutil.copy(work / "client" / "Build~" / "nuget.config", work)
         build_dotnet(work / "ListMembers", work / "out")
         return _output_of("dotnet", work / "out" / "ListMembers.dll").splitlines()
+
+
+def godot(source):
+    """List the members of each class that has a global name. GDScript has no private members, only the underscore."""
+    for path in sorted((source / "clients" / "godot" / "addons").rglob("*.gd")):
+        code = path.read_text(encoding="utf-8")
+        for owner in re.findall(r"^class_name (\w+)", code, re.MULTILINE):
+            yield owner
+            for kind, name, parameters in GDSCRIPT_MEMBER.findall(code):
+                yield f"{owner}.{name}"
+                # Arguments are passed by position, so a parameter's name is no part of the promise.
+                for place, parameter in enumerate(re.findall(r"[^,]*\w[^,]*", re.sub(r"\[.*?]", "", parameters)), 1):
+                    yield f"{owner}.{name}({place})"
+                    if kind == "signal" or "=" not in parameter:
+                        yield f"{owner}.{name} requires {place}"
 
 
 def build_dotnet(project, folder):

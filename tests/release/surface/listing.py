@@ -19,6 +19,7 @@ LISTERS = {
     "event": lambda source, games: server.events(games),
     "typescript": lambda source, games: clients.typescript(source),
     "csharp": lambda source, games: clients.csharp(source),
+    "godot": lambda source, games: clients.godot(source),
 }
 
 
