@@ -25,7 +25,6 @@ from castline.game.models.fields import (
     Name,
     NewStatName,
     Period,
-    Point,
     Scope,
     Seconds,
     SkillName,
@@ -38,11 +37,10 @@ from castline.game.models.fields import (
     death_stat,
     declared,
     keys_of,
-    points_named,
-    read_points,
     scope_of,
     shorthand,
 )
+from castline.game.models.points import Point, points_named, read_points
 from castline.game.models.scripts import Step
 from castline.game.models.space import BodyModel
 from castline.game.models.stats import NO_CHAINS, Stat

@@ -404,12 +404,6 @@ def check_has_space(info: ValidationInfo) -> None:
         raise ValueError("this needs space, but no actor in the game has a position; give some kind a 'body'")
 
 
-def _point(value: Any) -> Any:
-    if not isinstance(value, list) or len(value) != 2:
-        raise ValueError("must be a point, such as [3, -1.5]")
-    return value
-
-
 def flag_or(*words: str) -> WrapValidator:
     """Return a validator for a key that takes true, false or one of these words."""
 
@@ -422,44 +416,6 @@ def flag_or(*words: str) -> WrapValidator:
             raise ValueError(f"must be true, false, {', '.join(words)}, not {quote(value)}") from None
 
     return WrapValidator(validate, json_schema_input_type=bool | Literal[words])
-
-
-def as_points(value: Any) -> Any:
-    return value if isinstance(value, list) and all(isinstance(point, list) for point in value) else [value]
-
-
-def points_named(name: str, info: ValidationInfo) -> list[Any]:
-    """Return the points that `space.points` has under a name, or else the middle of each part of that zone."""
-    scope = scope_of(info)
-    named: Any = scope.get("point", {})
-    if name in named:
-        return list(as_points(named[name]))
-    zones: Any = scope.get("zone", {})
-    if (zone := zone_meant(name, zones)) in zones:
-        return list(zones[zone])
-    if not (known := [*named, *zones]):
-        raise ValueError(f"must be a point, such as [3, -1.5], and the space has no point named {quote(name)}")
-    raise UnknownName("point", name, known)
-
-
-def with_zone_for_at(data: dict[str, Any], scope: Scope) -> dict[str, Any]:
-    """Read an `at` that names a zone as `zone`."""
-    at, zones = data.get("at"), scope["zone"]
-    if isinstance(at, str) and zone_meant(at, zones) in zones and at not in scope["point"] and "zone" not in data:
-        data = {("zone" if key == "at" else key): value for key, value in data.items()}
-    return data | {"zone": zone_meant(data["zone"], zones)} if isinstance(data.get("zone"), str) else data
-
-
-def read_points(value: Any, info: ValidationInfo) -> Any:
-    """Read one point or name, or a list of them, as a list of points."""
-    scope = info.context or {}
-    names = [*scope.get("point", ()), *scope.get("zone", ())]
-    is_name = isinstance(value, list) and any(
-        isinstance(part, str) and zone_meant(part, names) in names for part in value
-    )
-    is_list = isinstance(value, list) and (is_name or not value or any(isinstance(part, list) for part in value))
-    entries = value if is_list else [value]
-    return [point for entry in entries for point in (points_named(entry, info) if isinstance(entry, str) else [entry])]
 
 
 _Item = TypeVar("_Item")
@@ -491,8 +447,6 @@ Size = Annotated[float, Field(gt=0, le=limits.WORLD), AS_NUMBER]
 CoordinateFormula = Annotated[Coordinate, WrapValidator(number_or_formula, json_schema_input_type=Coordinate | str)]
 LengthFormula = Annotated[Length, WrapValidator(number_or_formula, json_schema_input_type=Length | str)]
 SizeFormula = Annotated[Size, WrapValidator(number_or_formula, json_schema_input_type=Size | str)]
-Point = Annotated[list[Coordinate], Field(min_length=2, max_length=2), BeforeValidator(_point)]
-Points = Annotated[list[Point], BeforeValidator(read_points, json_schema_input_type=list[Point | Name] | Point | Name)]
 
 VariableName = Annotated[Name, AfterValidator(_stat_name)]
 ConstantName = Annotated[Name, AfterValidator(_constant_name)]

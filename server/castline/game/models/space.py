@@ -16,8 +16,6 @@ from castline.game.models.fields import (
     Model,
     Name,
     Period,
-    Point,
-    Points,
     RoomFormula,
     Scope,
     Seconds,
@@ -26,15 +24,14 @@ from castline.game.models.fields import (
     StatName,
     Text,
     Unique,
-    as_points,
     declared,
     dig,
     flag_or,
     keys_of,
     seconds_within,
     shorthand,
-    with_zone_for_at,
 )
+from castline.game.models.points import Point, Points, as_points, with_zone_for_at
 from castline.protocol import limits
 
 _Corners = Annotated[list[Point], Field(min_length=2, max_length=2)]

@@ -5,7 +5,8 @@ from typing import Self
 from pydantic import Field, ValidationInfo, model_validator
 
 from castline.game.models.effects import EffectModel
-from castline.game.models.fields import Formula, Model, Points, Seconds, Size, check_has_space
+from castline.game.models.fields import Formula, Model, Seconds, Size, check_has_space
+from castline.game.models.points import Points
 
 
 class PickupModel(Model):

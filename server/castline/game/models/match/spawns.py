@@ -13,14 +13,13 @@ from castline.game.models.fields import (
     Model,
     Name,
     Period,
-    Points,
     RoomFormula,
     Scope,
     Seconds,
     TeamName,
     declared,
-    with_zone_for_at,
 )
+from castline.game.models.points import Points, with_zone_for_at
 from castline.game.problems import quote
 from castline.protocol import limits
 from castline.protocol.commands import ID_PATTERN, ID_RULE
