@@ -19,6 +19,7 @@ import uvloop
 from bench.harness.measure import take_cores
 from bench.harness.player import Player
 from bench.harness.servers import BENCH, Castline
+from castline.cli.serving.huge_pages import use_huge_pages
 from castline.cli.serving.serve import GC_THRESHOLDS
 from castline.game.loading import load_game
 from castline.game.read.document import Document, read_document
@@ -167,6 +168,7 @@ def main() -> int:
     parser.add_argument("--build", type=Path, help="serve with the unpacked wheel in this folder")
     parser.add_argument("--only", choices=("served", "growth"))
     gc.set_threshold(*GC_THRESHOLDS)
+    use_huge_pages()
     options, core = parser.parse_args(), take_cores()
     is_served_met = options.only == "growth" or print_served(core, options.runs, options.seconds, options.build)
     is_growth_met = options.only == "served" or print_growth(options.seconds)

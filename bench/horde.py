@@ -24,6 +24,7 @@ def _play(build: Path, scale: int, heroes: int, is_solid: bool, finds_paths: boo
         "is_solid": is_solid,
         "finds_paths": finds_paths,
         "collect_at": GC_THRESHOLDS,
+        "has_huge_pages": (build / "castline/cli/serving/huge_pages.py").exists(),
     }
     command = [sys.executable, str(BENCH / "harness" / "horde_room.py"), json.dumps(room)]
     output = subprocess.run(command, env={**os.environ, "PYTHONPATH": str(build)}, stdout=subprocess.PIPE, check=True)

@@ -9,6 +9,7 @@ import math
 import random
 import sys
 import time
+from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Final
@@ -60,7 +61,9 @@ def _game(side: float, blocks: list[Point], is_solid: bool, finds_paths: bool) -
     }
 
 
-def play(scale: int, heroes: int, is_solid: bool, finds_paths: bool, collect_at: list[int]) -> dict[str, float]:
+def play(
+    scale: int, heroes: int, is_solid: bool, finds_paths: bool, collect_at: list[int], has_huge_pages: bool
+) -> dict[str, float]:
     """Return the cores that the room used, its slowest tick, and how far the median bot ended from a hero."""
     side, dice = 100 * math.sqrt(scale), random.Random(0)
     blocks = _evenly_spread(48 * scale, side)
@@ -68,7 +71,9 @@ def play(scale: int, heroes: int, is_solid: bool, finds_paths: bool, collect_at:
         path = Path(folder, "horde.json")
         path.write_text(json.dumps(_game(side, blocks, is_solid, finds_paths)), encoding="utf-8")
         game = load_game(path).game
-    # Collect garbage as `castline serve` does.
+    # Manage memory as the build's own `castline serve` does. The first release has no huge pages.
+    if has_huge_pages:
+        import_module("castline.cli.serving.huge_pages").use_huge_pages()
     gc.freeze()
     gc.set_threshold(*collect_at)
     room = Room(game, max_actors=500 * scale + heroes)

@@ -17,6 +17,7 @@ from castline.cli.build import release
 from castline.cli.open_files import allow_many_sockets
 from castline.cli.secrets import secret, ticket_secrets
 from castline.cli.serving.clustering import Clustering
+from castline.cli.serving.huge_pages import use_huge_pages
 from castline.cli.serving.processes import NUMBER_VARIABLE, end_with_supervisor, supervise
 from castline.game.loading import load_game
 from castline.game.problems import FileError
@@ -124,6 +125,7 @@ def run(options: Options, limits: ServerLimits) -> int:
     )
     log.info("%s, on Python %s", release(), platform.python_version())
     allow_many_sockets()
+    use_huge_pages()
     # The objects that exist by now live as long as the process. Freezing them spares the garbage collector from walking
     # them in the middle of a tick.
     gc.collect()
