@@ -25,7 +25,7 @@ COMPILED: Final = {
     "sim/*": "*",
     "host": "lease loop rate_limit",
     "host/journal": "chapters recorder",
-    "host/net": "direct_link link session",
+    "host/net": "direct_link link outlet session",
     "host/replication": "*",
     "host/rooms": "hosted_room inbox persistence scheduler",
     "host/seats": "roster seat seating",
@@ -57,7 +57,7 @@ class Hook(BuildHookInterface[Any]):
 
 def compile_here() -> None:
     from mypyc.build import mypycify
-    from setuptools import setup
+    from setuptools import Extension, setup
     from setuptools.command.build_ext import build_ext
 
     class OnEveryCore(build_ext):  # type: ignore[misc]
@@ -87,6 +87,9 @@ def compile_here() -> None:
         if sys.platform != "win32":
             # A fused multiply-add rounds once where Python rounds twice, and recordings would then differ.
             extension.extra_compile_args = [*extension.extra_compile_args, "-ffp-contract=off", "-fvisibility=hidden"]
+    # Each handwritten C file replaces the Python module of the same name. They use system calls that only Linux has.
+    for path in sorted(Path("castline").rglob("*.c")) if sys.platform == "linux" else ():
+        extensions.append(Extension(".".join(path.with_suffix("").parts), [str(path)]))
     setup(
         name="castline",
         packages=[],

@@ -2,12 +2,14 @@
 
 import time
 import uuid
+from types import SimpleNamespace
 
 import jwt
 
 from castline.host.host import Host
 from castline.host.loop import TickLoop
 from castline.host.net.link import unframe
+from castline.host.net.outlet import Outlet
 from castline.host.net.session import Session, Sessions
 from castline.host.seats.admission import identify_caller
 from castline.protocol.codecs import DENSE, JSON
@@ -45,6 +47,8 @@ class FakeClient:
         self.pings = 0
         self.waiting_bytes = 0
         self.closed = None
+        # An outlet takes this transport for one with TLS, and so passes every write on to it.
+        self.outlet = Outlet(SimpleNamespace(write=self.write, get_extra_info=lambda name: name))
         self.session = Session(sessions, room, self, codec, caller)
 
     def send(self, **message):
@@ -63,15 +67,14 @@ class FakeClient:
 
     # The `Link` interface, which the host calls
 
-    def write(self, frame):
+    def write(self, data):
         assert self.closed is None, "written to after it closed"
-        self.frames.append(frame)
         self.writes += 1
-
-    def write_all(self, frames):
-        self.writes += 1 - len(frames)
-        for frame in frames:
-            self.write(frame)
+        while data:
+            head = {126: 4, 127: 10}.get(data[1], 2)
+            size = head + (int.from_bytes(data[2:head]) or data[1])
+            self.frames.append(data[:size])
+            data = data[size:]
 
     def backlog(self):
         return self.waiting_bytes

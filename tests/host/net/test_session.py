@@ -284,12 +284,11 @@ def test_a_press_that_comes_after_its_tick_lapses_and_is_acknowledged_but_a_rele
     assert [message["ack"] for message in messages if message.get("ack")] == [5]
 
 
-def test_a_client_is_told_when_a_pause_has_cost_it_its_keys(server, monkeypatch):
-    monkeypatch.setattr(limits, "PAUSED_COMMANDS", 1)
+def test_a_client_is_told_when_a_pause_has_cost_it_its_keys(server):
     ana = server.join(heartbeat=True)
     server.host.rooms["arena"].miss_tick()
-    for name in ("run", "guard"):
-        ana.send(type="input", input=name, value=1)
+    for _ in range(limits.PAUSED_COMMANDS + 1):
+        ana.send(type="input", input="run", value=1)
     server.tick()
     assert ana.take("released") == [{"type": "released"}]
 

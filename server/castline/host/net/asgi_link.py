@@ -8,6 +8,7 @@ from typing import Final
 from fastapi import APIRouter, WebSocket, WebSocketDisconnect
 
 from castline.host.net.link import unframe
+from castline.host.net.outlet import Outlet
 from castline.host.net.session import Session, Sessions
 from castline.host.net.upgrade import EXTENSION
 from castline.host.seats.admission import Caller, identify_caller
@@ -70,6 +71,7 @@ class PlainLink:
     """
 
     _session: Session
+    outlet: Outlet | None = None
 
     def __init__(self, websocket: WebSocket) -> None:
         self._websocket = websocket
@@ -86,10 +88,6 @@ class PlainLink:
         self._outbox.append(frame)
         self._backlog += len(frame)
         self._has_work.set()
-
-    def write_all(self, frames: list[bytes]) -> None:
-        for frame in frames:
-            self.write(frame)
 
     def backlog(self) -> int:
         return self._backlog

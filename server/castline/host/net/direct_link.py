@@ -8,6 +8,7 @@ from typing import Any, Final, cast
 from websockets.frames import Frame, Opcode, apply_mask  # type: ignore[attr-defined]
 from websockets.protocol import Protocol, Side
 
+from castline.host.net.outlet import Outlet
 from castline.host.net.session import Session
 from castline.protocol import limits
 from castline.protocol.messages import NOT_UTF8, SERVICE_RESTART
@@ -32,11 +33,13 @@ class DirectLink:
 
     __slots__ = (
         "write", "backlog", "_session", "_has_ended", "_partial_frame_bytes", "_fragments", "_transport",
-        "_connections", "_parser", "_close_timer", "_is_text",
+        "_connections", "_parser", "_close_timer", "_is_text", "outlet",
     )  # fmt: skip
 
     def __init__(self, transport: asyncio.Transport, connections: set[object]) -> None:
-        self.write: Callable[[bytes], None] = transport.write
+        outlet = Outlet(transport)
+        self.outlet: Outlet | None = outlet
+        self.write: Callable[[bytes], None] = outlet.write
         self.backlog: Callable[[], int] = transport.get_write_buffer_size
         self._session: Session | None = None
         self._has_ended = False
@@ -56,9 +59,6 @@ class DirectLink:
         self._session = session
 
     # The `Link` interface
-
-    def write_all(self, frames: list[bytes]) -> None:
-        self.write(b"".join(frames))
 
     def ping(self) -> bool:
         self.write(_PING)
@@ -93,6 +93,8 @@ class DirectLink:
         """Returns None, which tells asyncio to close the transport."""
 
     def connection_lost(self, error: BaseException | None) -> None:
+        assert self.outlet is not None
+        self.outlet.forget_descriptor()
         self._connections.discard(self)
         if self._close_timer is not None:
             self._close_timer.cancel()

@@ -7,6 +7,8 @@ ASGI server.
 import struct
 from typing import Final, Protocol
 
+from castline.host.net.outlet import Outlet
+
 _FINAL_TEXT: Final = 0x81
 _FINAL_BINARY: Final = 0x82
 _TEXT_HEADS: Final = [bytes((_FINAL_TEXT, size)) for size in range(126)]
@@ -19,10 +21,9 @@ class Link(Protocol):
     When a link is closed or lost, it calls its session's `dropped` at once. The host writes nothing to it after that.
     """
 
-    def write(self, frame: bytes, /) -> None: ...
+    outlet: Outlet | None  # A link that has its own socket lets the ticks' frames be written straight to it.
 
-    def write_all(self, frames: list[bytes], /) -> None:
-        """Writes several frames, with one system call if this link can."""
+    def write(self, frame: bytes, /) -> None: ...
 
     def backlog(self) -> int:
         """Returns the number of bytes that have been written and not yet sent."""

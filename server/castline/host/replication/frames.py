@@ -11,6 +11,7 @@ from collections.abc import Iterable
 from typing import Any, Final
 
 from castline.host.net.link import frame
+from castline.host.net.outlet import Writes
 from castline.host.replication.report import TickReport
 from castline.host.replication.routing import Router
 from castline.host.replication.view import View
@@ -114,17 +115,17 @@ class Audience:
             self._last_sent = tick
         self._public_states.clear()
 
-    def send(self) -> int:
+    def send(self, writes: Writes) -> int:
         """Writes each seat its frame, and returns the number of bytes written."""
         shared = self._shared_frame
         sent = len(shared) * len(self.seats)
         for seat in self.seats:
             if seat.own_frame:
-                seat.write(seat.own_frame)
+                seat.write_among(writes, seat.own_frame)
                 sent += len(seat.own_frame) - len(shared)
                 seat.own_frame = b""
             elif shared:
-                seat.write(shared)
+                seat.write_among(writes, shared)
         return sent
 
     def _indexes(self, report: TickReport) -> list[int] | None:

@@ -4,6 +4,7 @@ from typing import Any, Final
 
 from castline.game.problems import quote
 from castline.host.net.link import frame
+from castline.host.net.outlet import Writes
 from castline.host.rate_limit import RateLimit
 from castline.host.replication.encoders import encoder_for
 from castline.host.replication.frames import Encoder
@@ -124,13 +125,15 @@ class Publisher:
     def send(self) -> None:
         if self._feeds:
             self._send_predictions()
+        writes = Writes()
         for encoder in self._encoders.values():
             for audience in encoder.audiences.values():
-                self._metrics.sent_bytes += audience.send()
+                self._metrics.sent_bytes += audience.send(writes)
         if self._skips_sends or self._has_predicting_seats:
             room = self._room
             if is_frame(room.tick, room.game.send_rate, room.game.tick_rate) or room.match.is_over:
-                self._flush()
+                self._flush(writes)
+        writes.finish()
         if self._report is not None:
             report, self._report = self._report, None
             self._build_welcomes(report)
@@ -148,13 +151,13 @@ class Publisher:
                 for seat in audience.seats:
                     if seat.is_welcomed:
                         seat.write(empty_tick)
-        self._flush()
+        self._flush(None)
 
-    def _flush(self) -> None:
+    def _flush(self, writes: Writes | None) -> None:
         for encoder in self._encoders.values():
             for audience in encoder.audiences.values():
                 for seat in audience.seats:
-                    seat.flush()
+                    seat.flush(writes)
 
     def _send_predictions(self) -> None:
         """Writes each predicting seat its actor's changes, ahead of the frame of the tick that made them."""

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from castline.host.net.link import Link, frame
+from castline.host.net.outlet import Writes
 from castline.host.replication.view import View
 from castline.host.seats.roster import Player
 from castline.protocol.codecs import Codec
@@ -34,12 +35,14 @@ class Seat:
     __slots__ = (
         "link", "write", "codec", "player", "actor", "snapshots", "ack", "acked", "own_frame", "welcome_size",
         "generation", "handled", "is_confirmed", "view", "on_welcome", "_before_welcome", "_behind_welcome",
-        "_held_frames", "_unsent", "follows", "predicts", "_resends_after",
+        "_held_frames", "_unsent", "follows", "predicts", "_resends_after", "_outlet", "_is_direct",
     )  # fmt: skip
 
     def __init__(self, link: Link, codec: Codec, player: Player, snapshots: bool) -> None:
         self.link = link
         self.write: Callable[[bytes], None] = link.write
+        self._outlet = link.outlet
+        self._is_direct = True  # Whether `write` is the link's own, and not one of the buffers below.
         self.codec = codec
         self.player = player
         self.actor = player.actor  # A spectator has no actor.
@@ -92,10 +95,24 @@ class Seat:
             for data in frames:
                 self.link.write(data)
 
-    def flush(self) -> None:
-        if self._unsent:
-            self.link.write_all(self._unsent)
-            self._unsent.clear()
+    def write_among(self, writes: Writes, data: bytes) -> None:
+        """Does what `write` does, but leaves the system call to `writes` if it can."""
+        if self._is_direct and self._outlet is not None:
+            writes.add(self._outlet, data)
+        else:
+            self.write(data)
+
+    def flush(self, writes: Writes | None = None) -> None:
+        if not self._unsent:
+            return
+        if self._outlet is None:
+            for data in self._unsent:
+                self.link.write(data)
+        elif writes is None:
+            self._outlet.write(b"".join(self._unsent))
+        else:
+            writes.add(self._outlet, b"".join(self._unsent))
+        self._unsent.clear()
 
     def enter_audience(self, view: View | None, waits_for_flush: bool) -> None:
         """Buffers every frame from now until `welcome`, which writes those frames behind the welcome."""
@@ -112,12 +129,10 @@ class Seat:
 
     def _choose_writer(self) -> None:
         buffer = self._held_frames if self._behind_welcome is None else self._behind_welcome
-        if buffer is not None:
-            self.write = buffer.append
-        elif self._unsent is not None:
-            self.write = self._unsent.append
-        else:
-            self.write = self.link.write
+        if buffer is None:
+            buffer = self._unsent
+        self._is_direct = buffer is None
+        self.write = self.link.write if buffer is None else buffer.append
 
     def is_resent(self, seq: int) -> bool:
         """Whether this command has come before on the same socket.
