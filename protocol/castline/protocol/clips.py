@@ -11,11 +11,11 @@ from math import floor
 from typing import Any
 
 from castline.protocol.clock import EPSILON, Clock
-from castline.protocol.events import Number, plain_number
+from castline.protocol.events import Number, in_millionths, plain_number
 
 
 def shown_time(seconds: float) -> Number:
-    return plain_number(round(seconds, 6)) if seconds else 0
+    return in_millionths(seconds) if seconds else 0
 
 
 def shown_weights(weights: dict[str, float]) -> dict[str, Number]:

@@ -4,7 +4,8 @@ The events are defined in `protocol/schema/events.py`. This module re-exports th
 """
 
 from collections.abc import Collection
-from typing import Any
+from math import floor
+from typing import Any, Final
 
 from castline.protocol.generated.fields import (
     DIAGNOSTIC_EVENTS,
@@ -46,11 +47,22 @@ State = dict[str, Any]
 # Code compiled by mypyc converts an int that is annotated as `float`, and the number would then be sent as `1.0`.
 Number = int | float
 
+_LARGEST_QUICKLY_ROUNDED: Final = 1e6
+
 
 def plain_number(value: float) -> Number:
     """Return a whole number as an int, which is shorter in JSON and in MessagePack."""
     whole = int(value)
     return whole if whole == value else value
+
+
+def in_millionths(value: float) -> Number:
+    """Return `plain_number(round(value, 6))`, and avoid `round`, which goes by way of text, unless it is a near tie."""
+    if abs(value) < _LARGEST_QUICKLY_ROUNDED:
+        millionths = floor(value * 1e6 + 0.5)
+        if abs(value * 1e6 - millionths) < 0.499:
+            return plain_number(millionths / 1e6)
+    return plain_number(round(value, 6))
 
 
 def without_tick(event: Event) -> Event:

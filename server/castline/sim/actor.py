@@ -262,8 +262,8 @@ class Actor(Subject):
             due = min(due, self.activators.plan())
         if self.bot is not None:
             due = min(due, self.bot.due)
-        if self.fate_ticks:
-            due = min(due, *self.fate_ticks)
+        for tick in self.fate_ticks:
+            due = min(due, tick)
         for controller in self.controllers:
             if controller.due < due:
                 due = controller.due

@@ -15,15 +15,17 @@ EDGE: Final = 1e-5
 AIM_ERROR: Final = pi / 360 / FACING_STEPS
 
 _STEPS: Final = 1e6
+_MOST_STEPS: Final = 1e15
 
 
 def rounded(distance: float) -> float:
     """Round to a millionth. The result is the same float that the number would be if a game file gave it."""
-    return (distance * _STEPS + 0.5) // 1.0 / _STEPS
+    steps = distance * _STEPS + 0.5
+    # Both forms give the same number. `floor` is several times quicker when compiled, but cannot take an infinity.
+    return (float(floor(steps)) if abs(steps) < _MOST_STEPS else steps // 1.0) / _STEPS
 
 
 def gap_to_circle(dx: float, dy: float, radius: float) -> float:
     """Return the rounded distance to the edge of a circle whose centre is at (dx, dy), or 0 from inside it."""
     gap = sqrt(dx * dx + dy * dy) - radius
-    # This equals `rounded(gap)` for a finite gap, and is several times quicker when compiled.
-    return float(floor(gap * _STEPS + 0.5)) / _STEPS if gap > 0 else 0.0
+    return rounded(gap) if gap > 0 else 0.0

@@ -1,6 +1,7 @@
 """Finds the walls near a point, how far a straight move gets before it meets one, and what they enclose."""
 
 from collections.abc import Sequence
+from math import floor
 from typing import Final
 
 from castline.protocol.motion import Wall, first_contact
@@ -24,7 +25,10 @@ class Walls:
     `filled` holds those of the lines that are the outlines of solid blocks.
     """
 
-    __slots__ = ("lines", "base", "all", "_cell", "_boxes", "_near", "_districts", "_line_of", "_blocks", "_filled")
+    __slots__ = (
+        "lines", "base", "all", "_cell", "_boxes", "_near", "_cached_cells", "_districts", "_line_of", "_blocks",
+        "_filled",
+    )  # fmt: skip
 
     def __init__(
         self,
@@ -51,8 +55,10 @@ class Walls:
             )
             for wall in own
         ]
-        self._near: dict[tuple[float, float, float], list[Wall]] = {}
-        self._districts: dict[tuple[float, float, float], list[_Box]] = {}
+        # The walls near each cell, by how often the cell's width is doubled, then by column, and then by row.
+        self._near: dict[int, dict[int, dict[int, list[Wall]]]] = {}
+        self._cached_cells = 0
+        self._districts: dict[tuple[float, int, int], list[_Box]] = {}
 
     def bounds(self) -> Sequence[Wall]:
         """Return the four sides of the arena, which are the last of a game's fixed walls."""
@@ -61,21 +67,23 @@ class Walls:
     def near(self, x: float, y: float, reach: float) -> list[Wall]:
         """Return the walls within `reach` of a point, in the game's order. Some farther walls may be included."""
         # A cell's list covers half a cell beyond each edge, so use cells at least twice as wide as the reach.
-        cell = self._cell
+        cell, doublings = self._cell, 0
         while reach > cell / 2:
-            cell *= 2
-        key = cell, x // cell, y // cell
-        walls = self._near.get(key)
+            cell, doublings = 2 * cell, doublings + 1
+        column, row = floor(x / cell), floor(y / cell)
+        columns = self._near.get(doublings)
+        rows = None if columns is None else columns.get(column)
+        walls = None if rows is None else rows.get(row)
         if walls is None:
-            if len(self._near) >= _MAX_CACHED_CELLS:
-                self._near.clear()
-                self._districts.clear()
-            left, bottom = (key[1] - 0.5) * cell, (key[2] - 0.5) * cell
-            boxes = _overlapping(self._district(*key), left, bottom, left + 2 * cell, bottom + 2 * cell)
+            if self._cached_cells >= _MAX_CACHED_CELLS:
+                self._near, self._districts, self._cached_cells = {}, {}, 0
+            left, bottom = (column - 0.5) * cell, (row - 0.5) * cell
+            boxes = _overlapping(self._district(cell, column, row), left, bottom, left + 2 * cell, bottom + 2 * cell)
             walls = [box[4] for box in boxes]
             if self.base is not None:
                 walls = self.base.near(x, y, reach) + walls
-            self._near[key] = walls
+            self._near.setdefault(doublings, {}).setdefault(column, {})[row] = walls
+            self._cached_cells += 1
         return walls
 
     def between(self, x: float, y: float, to_x: float, to_y: float, reach: float) -> list[Wall]:
@@ -143,7 +151,7 @@ class Walls:
     def _line(self, wall: Wall) -> Sequence[Wall]:
         return self._line_of[wall] if self.base is None or wall in self._line_of else self.base._line(wall)
 
-    def _district(self, cell: float, column: float, row: float) -> list[_Box]:
+    def _district(self, cell: float, column: int, row: int) -> list[_Box]:
         """Return the boxes of the walls that are in or beside the district of a cell."""
         key = cell, column // _DISTRICT, row // _DISTRICT
         boxes = self._districts.get(key)

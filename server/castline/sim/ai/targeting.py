@@ -68,7 +68,8 @@ def _in_widening_rings(body: Body, rule: Rule, within: float) -> Iterator[tuple[
         if len(bodies) >= min(population, grid.size):
             outer, others = within, _all_matching(body.actor, rule)
         else:
-            others = _matching(body.actor, rule, [near.actor for near in bodies])
+            # Most of the bodies are outside the ring, and leaving those out first spares a visit to their actors.
+            others = _matching(body.actor, rule, [near.actor for near in bodies if inner < near.gap(x, y) <= outer])
         ring = [
             (gap, other.order, other)
             for other in others

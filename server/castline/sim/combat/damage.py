@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from castline.game.expressions import rounding
-from castline.protocol.events import plain_number
+from castline.protocol.events import in_millionths
 from castline.sim.combat import reactions
 from castline.sim.combat.effect_context import Origin
 from castline.sim.combat.giving import Giving
@@ -84,7 +84,7 @@ class StatChange(NumberChange):
         actor, room = self.receiver, self.receiver.room
         if self.name in room.game.announced and (change or self.absorbed or self.was_stopped):
             cause = {"source": shown_id(self.cause[0]), "skill": self.cause[1], "status": self.origin.status}
-            amounts = {"amount": plain_number(round(change, 6)), "absorbed": plain_number(round(self.absorbed, 6))}
+            amounts = {"amount": in_millionths(change), "absorbed": in_millionths(self.absorbed)}
             actor.emit("effect", {**cause, "stat": self.name, **amounts, "tags": list(dict.fromkeys(self.tags))})
         if self.origin.is_reaction:
             return

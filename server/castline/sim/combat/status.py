@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Final
 from castline.game.expressions.nodes import Values
 from castline.game.specs.effects import StatusSpec
 from castline.protocol.clock import NEVER
-from castline.protocol.events import plain_number
+from castline.protocol.events import in_millionths, plain_number
 from castline.sim.life import Life, load_life, save_life, shown_id
 from castline.sim.saved_fields import Saved, load_fields, save_fields
 
@@ -67,7 +67,7 @@ class Status:
             "source": shown_id(self.source),
             "stacks": self.stacks,
             "strength": plain_number(self.strength),
-            "shield": plain_number(round(self.shield, 6)),
+            "shield": in_millionths(self.shield),
             "started": self.started,
             "ends": None if self.ends == NEVER else self.ends,
         }

@@ -228,14 +228,23 @@ class Actions:
                 self.actor.stats.set_base(action.spec.stat, action.value)
 
     def save(self) -> Saved:
+        """Save the inputs and actions that are not as they began. In a large room most are, and a save holds it up."""
         return {
-            "inputs": {name: save_fields(source, _SAVED_INPUT) for name, source in self.inputs.items()},
-            "actions": {action.spec.name: save_fields(action, _SAVED_ACTION) for action in self.states},
+            "inputs": {
+                name: save_fields(source, _SAVED_INPUT)
+                for name, source in self.inputs.items()
+                if source.value or source.line
+            },
+            "actions": {
+                action.spec.name: save_fields(action, _SAVED_ACTION)
+                for action in self.states
+                if action.active or not action.valid or action.pressed or action.value or action.used
+            },
         }
 
     def load(self, saved: Saved) -> None:
         for name, source in self.inputs.items():
-            load_fields(source, _SAVED_INPUT, saved["inputs"][name])
+            load_fields(source, _SAVED_INPUT, saved["inputs"].get(name, {}))
         self.waiting = [source for source in self.inputs.values() if source.line]
         for action in self.states:
-            load_fields(action, _SAVED_ACTION, saved["actions"][action.spec.name])
+            load_fields(action, _SAVED_ACTION, saved["actions"].get(action.spec.name, {}))

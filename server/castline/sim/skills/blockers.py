@@ -6,7 +6,7 @@ of them so that they can grey out a button. A busy channel is not a blocker, bec
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
 from castline.game.expressions.nodes import Expression
 from castline.game.expressions.rounding import is_below
@@ -19,31 +19,44 @@ if TYPE_CHECKING:
 
 Price = list[tuple[str, float]]  # A skill's cost with its expressions evaluated: each stat and its amount.
 
+# A set of blockers is worked out as bits, and there is one shared list for each set.
+_NAMES: Final = ("blocked", "cooldown", "cost", "requires", "range", "line_of_sight")
+_BLOCKED: Final = 1
+_COOLDOWN: Final = 2
+_COST: Final = 4
+_REQUIRES: Final = 8
+_RANGE: Final = 16
+_LINE_OF_SIGHT: Final = 32
+_LISTS: Final = [[name for bit, name in enumerate(_NAMES) if bits >> bit & 1] for bits in range(2 ** len(_NAMES))]
+
 
 def blockers(actor: Actor, spec: SkillSpec, state: StateSpec, target: Actor | None) -> list[str]:
-    """Return the skill's blockers. A use is refused with the first of them."""
+    """Return the skill's blockers. A use is refused with the first of them.
+
+    The same blockers always give the very same list, which must not be changed.
+    """
     is_blocked = blocking_stat(actor, spec) is not None
     if not spec.has_own_blockers:
-        return ["blocked"] if is_blocked else []
-    found = []
+        return _LISTS[_BLOCKED if is_blocked else 0]
+    found = 0
     if is_blocked or (state.breaks_when and breaking(actor, state, target) is not None):
-        found.append("blocked")
+        found |= _BLOCKED
     if (
         spec.cools
         and state.index == 0
         and spec.id in (cooldowns := actor.skills.cooldowns).timers
         and cooldowns.get(spec.id)
     ):
-        found.append("cooldown")
+        found |= _COOLDOWN
     for stat, amount in state.cost:
         if _lacks(actor, stat, amount.evaluate(actor.values, target, actor.world)):
-            found.append("cost")
+            found |= _COST
             break
     if state.requires and _unmet(actor, state, target) is not None:
-        found.append("requires")
+        found |= _REQUIRES
     if state.needs_reach:
-        found += out_of_reach(actor, state, target)
-    return found
+        found |= out_of_reach(actor, state, target)
+    return _LISTS[found]
 
 
 def message_for(found: list[str], actor: Actor, spec: SkillSpec, state: StateSpec, target: Actor | None) -> str | None:
@@ -97,13 +110,14 @@ def range_of(actor: Actor, written: Expression, target: Actor | None) -> float:
     return clamp(actor.evaluate(written, target), 0, limits.WORLD)
 
 
-def out_of_reach(actor: Actor, state: StateSpec, target: Actor | None) -> list[str]:
+def out_of_reach(actor: Actor, state: StateSpec, target: Actor | None) -> int:
+    """Return the bits of the blockers "range" and "line_of_sight", which is 0 if the target is within reach."""
     if target is None:
-        return ["range"]
-    body, other, found = actor.body, target.body, []
+        return _RANGE
+    body, other, found = actor.body, target.body, 0
     if body is not None and other is not None:
         if state.range is not None and is_below(range_of(actor, state.range, target), other.gap(body.x, body.y)):
-            found.append("range")
+            found |= _RANGE
         if state.line_of_sight and not other.has_line_to(body.x, body.y):
-            found.append("line_of_sight")
+            found |= _LINE_OF_SIGHT
     return found

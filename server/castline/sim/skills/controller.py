@@ -26,8 +26,8 @@ if TYPE_CHECKING:
 class SkillController:
     """The skills of one actor, with its channels, cooldowns and waiting requests."""
 
-    __slots__ = ("actor", "room", "skills", "holders", "cooldowns", "line", "next_age", "due")
-    DERIVED: Final = ("line", "due")
+    __slots__ = ("actor", "room", "skills", "holders", "cooldowns", "line", "next_age", "due", "_in_use")
+    DERIVED: Final = ("line", "due", "_in_use")
 
     def __init__(self, actor: Actor) -> None:
         self.actor = actor
@@ -38,6 +38,9 @@ class SkillController:
         self.line: list[Skill] = []  # The skills that have a queued or buffered request.
         self.next_age = 0  # The next place in line to give to a request.
         self.due = NEVER  # The next tick on which a phase, a window or a cooldown ends.
+        # Every skill that has a run or an open combo window, and until `plan` some that had. Visiting the other skills
+        # on each tick would make a large room wait for memory.
+        self._in_use: list[Skill] = []
 
     # Adding and removing skills
 
@@ -63,6 +66,7 @@ class SkillController:
             self._emit("skill", skill.spec.id, {"change": "removing"})
             self.interrupt(skill, "removed")
             del self.skills[skill.spec.id]
+            self._in_use = [kept for kept in self._in_use if kept is not skill]
 
     # Blockers and channels
 
@@ -258,6 +262,11 @@ class SkillController:
 
     # Runs
 
+    def note_in_use(self, skill: Skill) -> None:
+        """Must be called when a skill gets a run or a combo window."""
+        if skill not in self._in_use:
+            self._in_use.append(skill)
+
     def advance(self) -> None:
         """Run the skills stage: give the pulses, and end the phases, combo windows and cooldowns that are due."""
         actor, tick = self.actor, self.room.tick
@@ -295,7 +304,9 @@ class SkillController:
     def interrupt_blocked(self) -> bool:
         """Interrupt each skill that an interrupt stat or its `breaks_when` stops. Return whether any run ended."""
         actor, cut = self.actor, False
-        may_be_blocked = any(map(actor.values.get, actor.kind.interrupt_stats))
+        may_be_blocked = any(actor.values.get(stat) for stat in actor.kind.interrupt_stats)
+        if not may_be_blocked and not any(skill.run and skill.run.state.breaks_when for skill in self._in_use):
+            return False
         for skill in self.skills.values():
             reason, run = blocking_stat(actor, skill.spec) if may_be_blocked or cut else None, skill.run
             if reason is None and run is not None and run.state.breaks_when and run.phase != RECOVERY:
@@ -315,13 +326,15 @@ class SkillController:
         """Set `due` to the next tick on which any skill has work, and return that tick."""
         cooldowns = self.cooldowns
         due = cooldowns.plan() if cooldowns.timers or cooldowns.spent else NEVER
-        for skill in self.skills.values():
+        if any(skill.run is None and not skill.step for skill in self._in_use):
+            self._in_use = [skill for skill in self._in_use if skill.run is not None or skill.step]
+        for skill in self._in_use:
             if (run := skill.run) is not None:
                 if run.ends < due:
                     due = run.ends
                 if run.state.every is not None:
                     due = min(due, runs.next_pulse(self.actor, run))
-            elif skill.step and skill.step_ends < due:
+            elif skill.step_ends < due:
                 due = skill.step_ends + 1
         for skill in self.line:
             assert skill.request is not None
@@ -359,6 +372,7 @@ class SkillController:
         for name, skill in self.skills.items():
             skill.load(saved["skills"][name], room)
         self.line = [skill for skill in self.skills.values() if skill.request]
+        self._in_use = list(self.skills.values())
         running = [skill.run for skill in self.skills.values() if skill.run]
         self.holders = {channel: run.state for run in running for channel in run.state.occupies}
         if room.space is not None:

@@ -33,6 +33,7 @@ def start(actor: Actor, skill: Skill, state: StateSpec, request: Request, price:
     """Start a run: take its channels, pay its cost, begin its cooldown and enter its windup."""
     room, tick = actor.room, actor.room.tick
     run = skill.run = Run(state, request, tick)
+    actor.skills.note_in_use(skill)
     if state.timing is not None:
         _evaluate_timing(actor, run, state.timing)
     if state.index and skill.after is not None and len(skill.after.next) > 1:
@@ -89,6 +90,7 @@ def finish(actor: Actor, skill: Skill, run: Run) -> None:
         other = actor.skills.skills.get(name)
         if other is not None and other.run is None:
             other.step, other.step_ends, other.after = step, actor.room.tick + state.combo_window, state
+            actor.skills.note_in_use(other)
             actor.emit("combo", {"skill": name, "state": other.spec.states[step].id, "ends": other.step_ends})
             if other is not skill:
                 actor.dirty |= BLOCKERS

@@ -25,6 +25,7 @@ NEXT_PHASE: Final = {REQUESTED: WINDUP, WINDUP: ACTIVE, ACTIVE: RECOVERY, RECOVE
 QUEUED: Final = "queued"
 BUFFERED: Final = "buffered"
 
+_OF_KIND: Final = [""]  # The `instances` of a skill that an actor has only by its kind.
 _SAVED_SKILL: Final = ("instances", "step", "step_ends")
 _SAVED_REQUEST: Final = ("repeat", "stopped", "waiting", "age", "closes", "point")
 _SAVED_RUN: Final = (
@@ -118,6 +119,8 @@ class Skill:
 
     def save(self) -> Saved:
         run, request = self.run, self.request
+        if run is None and request is None and self.after is None and self.step_ends < 0 and self.instances == _OF_KIND:
+            return {}
         saved = save_fields(self, _SAVED_SKILL)
         saved["after"] = [self.after.skill, self.after.index] if self.after else None
         saved["run"] = saved["request"] = None
@@ -131,11 +134,11 @@ class Skill:
         load_fields(self, _SAVED_SKILL, saved)
         if after := saved.get("after"):
             self.after = room.game.skills[after[0]].states[after[1]]
-        if run := saved["run"]:
+        if run := saved.get("run"):
             self.run = Run(self.spec.states[run["state"]], Request(None), NEVER)
             self.run.aimed_at = load_life(room, run["target"])
             load_fields(self.run, _SAVED_RUN, run)
-        if request := saved["request"]:
+        if request := saved.get("request"):
             self.request = Request(None)
             self.request.aimed_at = load_life(room, request["target"])
             load_fields(self.request, _SAVED_REQUEST, request)

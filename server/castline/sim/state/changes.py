@@ -69,7 +69,7 @@ def _report_blockers(actor: Actor) -> None:
     for name, skill in actor.skills.skills.items():
         found = blockers(actor, skill.spec, skill.state(tick), actor.target)
         message = actor.skills.message_for(found, skill) if found else None
-        if found != skill.blockers or message != skill.message:
+        if (found is not skill.blockers and found != skill.blockers) or message != skill.message:
             skill.blockers, skill.message = found, message
             event = {"tick": tick, "event": "blockers", "actor": actor.id, "skill": name, "blockers": found.copy()}
             actor.room.events.append(event if message is None else {**event, "message": message})

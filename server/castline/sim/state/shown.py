@@ -60,7 +60,7 @@ def skill_state(actor: Actor, skill: Skill) -> dict[str, Any]:
         "ends": run.ends if run and run.ends != NEVER and not run.is_held else None,
         "target": shown_id(run.aimed_at) if run else None,
         "cooldown": {"started": cooldown[0], "ends": cooldown[1]} if cooldown else None,
-        "blockers": actor.skills.blockers(skill, actor.target),
+        "blockers": actor.skills.blockers(skill, actor.target).copy(),
         "waiting": skill.request.waiting if skill.request else None,
     }
     if (message := actor.skills.message_for(shown["blockers"], skill)) is not None:
