@@ -45,7 +45,10 @@ export class Timeline {
     canvas.addEventListener("pointerdown", (event) => (this.#pointer = [event.offsetX, event.offsetY]), { signal });
     canvas.addEventListener("pointermove", (event) => this.#pointerMoved(event), { signal });
     // A finger leaves as it is lifted. Its sentence stays, because the finger was hiding it.
-    canvas.addEventListener("mouseleave", () => (this.#pointer = undefined), { signal });
+    const forgetPointer = ({ pointerType }: PointerEvent) => {
+      if (pointerType !== "touch") this.#pointer = undefined;
+    };
+    canvas.addEventListener("pointerleave", forgetPointer, { signal });
   }
 
   draw(actor: string | undefined): void {
