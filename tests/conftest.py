@@ -1,3 +1,4 @@
+import gc
 from textwrap import dedent
 
 import pytest
@@ -11,6 +12,12 @@ from tests.support.serving import serving  # noqa: E402
 
 def pytest_report_header():
     return release()
+
+
+def pytest_collection_finish():
+    """Spares the garbage collector the test modules, and has it run less often. That saves a tenth of the time."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture

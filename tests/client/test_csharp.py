@@ -135,7 +135,7 @@ async def test_on_mono_nagle_is_off_and_a_paused_game_lets_go_of_its_keys(
             player.stdin.write(b"\n")
             await next_event(other, "action", action="guard", triggered=True)
             await admin.close_room("arena")
-            assert await asyncio.wait_for(player.stdout.read(), PATIENCE) == b"closed\n"
+            assert await asyncio.wait_for(player.stdout.readline(), PATIENCE) == b"closed\n"
         finally:
             with suppress(ProcessLookupError):
                 player.kill()

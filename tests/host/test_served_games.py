@@ -21,6 +21,8 @@ from tests.support.serving import PATIENCE, TOKEN, castline, next_event, server_
 CODE = """
 from castline.api import *
 
+pytestmark = pytest.mark.any_build
+
 @on_message("ask")
 def answer(ctx, event):
     ctx.emit("{name}")

@@ -9,7 +9,8 @@ from playwright.async_api import async_playwright, expect
 
 from tests.support.serving import PATIENCE
 
-CHROMIUM = shutil.which("chromium") or shutil.which("google-chrome")
+# The headless shell is Chromium without its own windows, which take much of a test's time to open.
+CHROMIUM = shutil.which("chromium-headless-shell") or shutil.which("chromium") or shutil.which("google-chrome")
 needs_chromium = pytest.mark.skipif(not CHROMIUM and not os.environ.get("CI"), reason="needs chromium on PATH")
 expect.set_options(timeout=PATIENCE * 1000)
 

@@ -11,6 +11,8 @@ from tests.support.hosting import KEY
 from tests.support.kit_matches import knock_out_blue
 from tests.support.serving import TOKEN, castline, serving, until
 
+pytestmark = pytest.mark.any_build
+
 
 def load(url, *flags, **variables):
     flags = ["--players", 6, "--room-size", 4, "--seconds", 2, "--presses", 10, *flags]

@@ -17,6 +17,8 @@ from tests.ci.duelling import play_the_duel
 from tests.support.games import DUEL, quick_versus
 from tests.support.serving import CASTLINE, PATIENCE, TOKEN, castline, environment, server_process, serving, until
 
+pytestmark = pytest.mark.any_build
+
 
 async def test_serve_keeps_its_admin_token_across_restarts_and_does_not_print_it(tmp_path):
     kept = tmp_path / ".castline" / "admin-token"

@@ -8,6 +8,8 @@ import pytest
 from tests.support.games import ROOT, Play, do
 from tests.support.unity import NONE, Asset, anim, elsewhere, write_meta
 
+pytestmark = pytest.mark.any_build
+
 GUARD = ROOT / "examples" / "animator" / "unity" / "Guard.controller"
 
 

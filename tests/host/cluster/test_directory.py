@@ -12,6 +12,8 @@ from tests.support.clustering import members
 from tests.support.games import duel, game_of, hero_game
 from tests.support.serving import PATIENCE, TOKEN, next_event, until
 
+pytestmark = pytest.mark.any_build
+
 AUTH = {"Authorization": f"Bearer {TOKEN}"}
 
 

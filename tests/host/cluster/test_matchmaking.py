@@ -14,6 +14,8 @@ from tests.support.clustering import members
 from tests.support.games import game_of, hero_game
 from tests.support.serving import serving, until
 
+pytestmark = pytest.mark.any_build
+
 
 @pytest.fixture(params=["alone", "cluster"])
 async def servers(request, tmp_path):

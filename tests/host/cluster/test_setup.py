@@ -11,6 +11,8 @@ from tests.support.clustering import SECRETS, members, spare_port
 from tests.support.games import DUEL, ROOT
 from tests.support.serving import PATIENCE, castline, next_event, serving, until
 
+pytestmark = pytest.mark.any_build
+
 # These are the rights that docs/guides/cluster.md tells operators to give.
 RIGHTS = "~castline:* +@all -@dangerous"
 

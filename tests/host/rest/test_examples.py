@@ -8,6 +8,8 @@ from castline.game.loading import load_game
 from tests.support.games import DUEL, ROOT
 from tests.support.serving import PATIENCE, TOKEN, serving
 
+pytestmark = pytest.mark.any_build
+
 GAMES = [DUEL, *sorted(ROOT.glob("examples/*/game.yaml")), ROOT / "server/castline/cli/starter/game.yaml"]
 FIRST = ["create_room", "give_command"]
 LAST = ["kick", "end", "get_result", "close_room"]

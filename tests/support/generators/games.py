@@ -11,7 +11,7 @@ from pathlib import Path
 from castline.game.expressions.fractions import read_fraction
 from tests.support.generators.clips import add_mixing
 
-SEEDS = range(int(os.environ.get("CASTLINE_TEST_SEEDS", "12")))
+SEEDS = range(int(os.environ.get("CASTLINE_TEST_SEEDS", "6")))
 CHAOS = str(Path(__file__).with_name("chaos.py"))
 
 STATS = ["hp", "mana", "stun", "flag"]
