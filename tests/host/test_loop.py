@@ -1,5 +1,7 @@
 """Tests the tick loop's scheduling on a fake clock, and the framing of WebSocket messages."""
 
+import gc
+
 import pytest
 
 from castline.host.loop import TickLoop
@@ -58,3 +60,16 @@ def test_frames_use_the_shortest_header(size, header):
     assert len(frame(b"x" * size, True)) == size + header
     assert unframe(frame(b"x" * size, True)) == b"x" * size
     assert unframe(frame(b"x" * size, False)) == "x" * size
+
+
+@pytest.mark.parametrize("was_collecting", [True, False])
+def test_no_garbage_is_collected_within_a_job_and_the_collector_is_left_as_it_was(was_collecting):
+    loop, seen = TickLoop(clock := FakeClock()), []
+    loop.every(1, lambda: seen.append(gc.isenabled()))
+    clock.now += 1
+    (gc.enable if was_collecting else gc.disable)()
+    try:
+        loop.run_due()
+        assert (seen, gc.isenabled()) == ([False], was_collecting)
+    finally:
+        gc.enable()

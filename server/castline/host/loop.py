@@ -6,6 +6,7 @@ on the runs that it missed. After a stall longer than `CATCH_UP_SECONDS` it skip
 """
 
 import asyncio
+import gc
 import heapq
 import logging
 import time
@@ -117,6 +118,17 @@ class TickLoop:
         A job runs only once in a call, however far behind it is, so that sockets are read between the ticks of a
         catch-up.
         """
+        # A large room's tick or snapshot makes many objects and frees them all at its end. A garbage collection in the
+        # middle would find nothing, and would take them for old objects and so bring on a long, full collection.
+        was_collecting = gc.isenabled()
+        gc.disable()
+        try:
+            return self._run_due()
+        finally:
+            if was_collecting:
+                gc.enable()
+
+    def _run_due(self) -> float:
         now, heap, due = self.clock(), self._heap, []
         while heap and heap[0][0] <= now + _TIMER_SLACK:
             due.append(heapq.heappop(heap))

@@ -39,8 +39,7 @@ _GUESSABLE_CHARS = 16
 _EXAMPLE = Path(str(files("castline.examples") / "souls.yaml"))
 
 # A full garbage collection pauses every room, but only a full collection frees the memory of a closed room. These
-# thresholds are a compromise between frequent pauses and wasted memory. The first is above the number of objects that
-# one tick of a large room makes and frees again, so that such a tick does not set off collections by itself.
+# thresholds are a compromise between frequent pauses and wasted memory. The loop never collects in mid-tick.
 GC_THRESHOLDS = (20_000, 1, 1)
 
 

@@ -1,6 +1,5 @@
 """Keeps one room in the journal, so that the room can be recovered after a crash or on another server."""
 
-import gc
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -71,18 +70,8 @@ class Persistence:
     def snapshot(self) -> None:
         if self.recorder is None:
             return
-        # A large room's snapshot is many objects that are freed at once. Collecting meanwhile would double the pause.
-        was_collecting = gc.isenabled()
-        gc.disable()
-        try:
-            self._write_snapshot(self.recorder)
-        finally:
-            if was_collecting:
-                gc.enable()
-
-    def _write_snapshot(self, recorder: Recorder) -> None:
         settings = self._settings
-        recorder.snapshot(
+        self.recorder.snapshot(
             {
                 "row": self._row,
                 "settings": {"max_players": settings.max_players, "made_by_guest": settings.closes_when_empty},
