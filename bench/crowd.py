@@ -139,6 +139,7 @@ def print_served(core: int, runs: int, seconds: int, build: Path | None) -> bool
         ticks = min(run.ticks for pair in pairs for run in pair)
         misses = {
             "over a third of a core": max(whole_cpu, near_cpu) > 1 / 3,
+            "more CPU with interest": near_cpu > whole_cpu,
             "under 30 Hz": ticks < 29.85,
             f"over {MOST_KB_PER_SECOND} KB/s": near_kb > MOST_KB_PER_SECOND,
         }
