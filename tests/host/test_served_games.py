@@ -18,10 +18,10 @@ from tests.support.games import hero_game
 from tests.support.serving import PATIENCE, TOKEN, castline, next_event, server_process, serving, until
 
 # Both games have a file and a message of the same name, so only the answer tells whose code a room runs.
+pytestmark = pytest.mark.any_build
+
 CODE = """
 from castline.api import *
-
-pytestmark = pytest.mark.any_build
 
 @on_message("ask")
 def answer(ctx, event):
