@@ -14,9 +14,9 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 ROOTS: Final = ("protocol", "server", "clients/python")
 # Game code subclasses and is handed what is in sim/code/scripting, so that folder stays plain Python.
 COMPILED: Final = {
-    "protocol": "clips clock codecs events motion packing",
+    "protocol": "clips clock codecs emitted events motion packing",
     "protocol/dense": "*",
-    "protocol/generated": "dense fields packers",
+    "protocol/generated": "compact dense fields packers",
     "game/expressions": "nodes rounding",
     "game/geometry": "*",
     "game/paths": "*",

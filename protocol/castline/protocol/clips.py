@@ -12,6 +12,7 @@ from typing import Any
 
 from castline.protocol.clock import EPSILON, Clock
 from castline.protocol.events import Number, in_millionths, plain_number
+from castline.protocol.generated.compact import ClipEvent
 
 
 def shown_time(seconds: float) -> Number:
@@ -124,8 +125,33 @@ class ActiveClip:
         self.transition = transition
         self.source = source
 
+    def announcement(self, tick: int, actor: str, controller: str, layer: str) -> ClipEvent:
+        """Return the event for a clip that has just been entered. It shows what `fields` does at that moment."""
+        clip, previous, blending = self.clip, self.previous, self.is_blending(self.entered)
+        previous_weights = self.previous_weights if blending else None
+        return ClipEvent(
+            tick,
+            actor,
+            controller,
+            layer,
+            actionclip=clip.name if clip else None,
+            playback_time=shown_time(clip.position(self.offset)) if clip else 0,
+            previous=previous.name if previous else None,
+            previous_time=shown_time(previous.position(self.previous_offset)) if previous else 0,
+            transition=self.transition if blending else None,
+            transition_source=self.source if blending else None,
+            transition_duration=self.duration if blending else 0,
+            blend_time=0,
+            blend=0 if blending else 1,
+            playback_speed=None if self.speed == 1 else self.speed,
+            previous_speed=None if self.previous_speed == 1 else self.previous_speed,
+            weight=None if self.weight is None else plain_number(self.weight),
+            weights=None if self.weights is None else shown_weights(self.weights),
+            previous_weights=None if previous_weights is None else shown_weights(previous_weights),
+        )
+
     def fields(self, now: float) -> dict[str, Any]:
-        """Return the fields that a `clip` event or a layer's state shows."""
+        """Return the fields that a layer's state shows."""
         clip, previous = self.clip, self.previous
         blending = self.is_blending(now)
         elapsed = now - self.entered if blending else self.duration

@@ -20,7 +20,9 @@ from collections.abc import Iterable
 from itertools import count
 from typing import Any, Final
 
+from castline.protocol.emitted import Emitted
 from castline.protocol.events import Event, without_tick
+from castline.protocol.generated.compact import ActionEvent, ChannelEvent, ClipEvent, PhaseEvent, StatEvent
 from castline.protocol.generated.fields import PHASES as PHASES
 from castline.protocol.generated.packers import ArrayPacker
 
@@ -52,15 +54,14 @@ class Packer(ArrayPacker):
         # since a client works them out from its own state. The journal has no such state, so it stores this list.
         self.left_clips: list[object] = []
         self._marks_per_actor = 2 * len(self._channels) + CASTING_MARKS
-        self._last_requests: dict[str, Event] = {}  # Each actor's latest `requested` phase on this tick.
-        self._spawn_ticks: dict[str, int] = {}
+        self._last_requests: dict[str | None, PhaseEvent] = {}  # Each actor's latest `requested` phase on this tick.
+        self._spawn_ticks: dict[str | None, int] = {}
 
-    def pack(self, events: list[Event]) -> list[object]:
+    def pack(self, events: list[Emitted]) -> list[object]:
         """Pack the events of one tick."""
         self.left_clips = []
         self._last_requests.clear()
-        packers = self._packers
-        return [packers.get(event["event"], without_tick)(event) for event in events]
+        return [self._pack(event) for event in events]
 
     def _pack_spawn(self, event: Event) -> object:
         # An actor that only came into one client's sight, or that changed kind, has its number already.
@@ -77,41 +78,42 @@ class Packer(ArrayPacker):
             del self.numbers[event["actor"]]
         return packed
 
-    def _pack_action(self, event: Event) -> object:
-        flags = event["triggered"] + 2 * event["pressed"] + 4 * event["released"] + 8 * event["valid"]
+    def _pack_action(self, event: ActionEvent) -> object:
+        flags = event.triggered + 2 * event.pressed + 4 * event.released + 8 * event.valid
         if flags not in (PRESS, RELEASE):
             return ArrayPacker._pack_action(self, event)
-        pair = self.numbers[event["actor"]] * len(self._actions) + self._actions[event["action"]]
+        pair = self.numbers[event.actor] * len(self._actions) + self._actions[event.action]
         return -1 - 2 * pair if flags == PRESS else -2 - 2 * pair
 
-    def _pack_phase(self, event: Event) -> object:
-        if event["phase"] == "requested":
-            self._last_requests[event["actor"]] = event
+    def _pack_phase(self, event: PhaseEvent) -> object:
+        if event.phase == "requested":
+            self._last_requests[event.actor] = event
         return ArrayPacker._pack_phase(self, event)
 
-    def _pack_channel(self, event: Event) -> object:
-        free_mark = self.numbers[event["actor"]] * self._marks_per_actor + 2 * self._channels[event["channel"]]
-        holder = event["holder"]
+    def _pack_channel(self, event: ChannelEvent) -> object:
+        free_mark = self.numbers[event.actor] * self._marks_per_actor + 2 * self._channels[event.channel]
+        holder = event.holder
         if holder is None:
             return free_mark
-        request = self._last_requests.get(event["actor"])
-        if request is not None and request["state"] == holder["state"] and request["skill"] == holder["skill"]:
+        request = self._last_requests.get(event.actor)
+        if request is not None and request.skill == holder[0] and request.state == holder[1]:
             return free_mark + 1
         return ArrayPacker._pack_channel(self, event)
 
-    def _pack_stat(self, event: Event) -> object:
-        if event["stat"] == "casting" and event["value"] < CASTING_MARKS:
-            return (self.numbers[event["actor"]] + 1) * self._marks_per_actor - CASTING_MARKS + event["value"]
+    def _pack_stat(self, event: StatEvent) -> object:
+        if event.stat == "casting" and event.value < CASTING_MARKS:
+            return (self.numbers[event.actor] + 1) * self._marks_per_actor - CASTING_MARKS + int(event.value)
         return ArrayPacker._pack_stat(self, event)
 
-    def _pack_clip(self, event: Event) -> object:
-        blend = event["transition"], event["transition_source"], event["transition_duration"], event["playback_time"]
+    def _pack_clip(self, event: ClipEvent) -> object:
+        blend = event.transition, event.transition_source, event.transition_duration, event.playback_time
         # A client gets an actor's state only at the end of the actor's first tick. Until then, the client cannot work
         # out the previous clip.
-        is_new = self._spawn_ticks.get(event["actor"]) == event["tick"]
-        if is_new or blend not in self._blends or event["previous"] is None or event["actionclip"] is None:
-            return without_tick(event)
+        is_new = self._spawn_ticks.get(event.actor) == event.tick
+        if is_new or blend not in self._blends or event.previous is None or event.actionclip is None:
+            return without_tick(event.as_map())
         packed = ArrayPacker._pack_clip(self, event)
         if isinstance(packed, tuple):
-            self.left_clips.append((event["previous"], event["previous_time"], event.get("previous_speed", 1)))
+            speed = 1 if event.previous_speed is None else event.previous_speed
+            self.left_clips.append((event.previous, event.previous_time, speed))
         return packed

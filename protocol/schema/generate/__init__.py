@@ -5,13 +5,14 @@ module's `files()` returns the whole text of its files, by their paths from the 
 write such a module and list it in `_WRITERS`.
 """
 
-from . import csharp, csharp_wire, dense, gdscript, manual, python, python_wire, typescript
+from . import csharp, csharp_wire, dense, gdscript, manual, python, python_compact, python_wire, typescript
 from .common import ROOT, stale_among
 
 __all__ = ["ROOT", "generated_files", "stale_files"]
 
 _WRITERS = (
     python.files,
+    python_compact.files,
     python_wire.files,
     dense.files,
     typescript.files,

@@ -33,6 +33,7 @@ from ..layouts import (
 from ..terms import Event, Field, ListOf, Nullable, Record, without_null
 from .common import indented
 from .python import FOLDER, formatted
+from .python_compact import COMPACT, class_name
 
 _PACKED = [event for event in EVENTS if event.packed]
 _MARGIN = "    "
@@ -44,47 +45,72 @@ def files() -> dict[str, str]:
 
 def _packers() -> Iterator[str]:
     yield '"""The codes of packed events, and the code that packs each event into its array."""'
-    yield "from collections.abc import Callable"
     yield "from typing import Any, Final"
+    yield "from castline.protocol.emitted import Emitted"
     yield "from castline.protocol.events import Event, without_tick"
+    yield f"from castline.protocol.generated.compact import {', '.join(map(class_name, COMPACT))}"
     for event in _PACKED:
         yield from (f"{layout.label(event).upper()}: Final = {layout.code}" for layout in event.packed)
     yield "class ArrayPacker:"
     yield '    """Packs the events of one room. Its subclass `Packer` adds marks and numbers the actors."""\n'
-    yield "    def __init__(self, indexes: dict[str, dict[Any, int]], numbers: dict[str, int]) -> None:"
+    yield "    def __init__(self, indexes: dict[str, dict[Any, int]], numbers: dict[Any, int]) -> None:"
     yield "        self.numbers = numbers"
     yield from (f"        self._{table.name} = indexes[{table.name!r}]" for table in TABLES)
-    methods = ", ".join(f"{event.name!r}: self._pack_{event.name}" for event in _PACKED)
-    yield f"        self._packers: dict[str, Callable[[Event], object]] = {{{methods}}}"
+    yield "    def _pack(self, event: Emitted) -> object:"
+    yield from indented(_dispatch(), 2 * _MARGIN)
     for event in _PACKED:
-        yield f"    def _pack_{event.name}(self, event: Event) -> object:"
+        held_as = class_name(event) if event in COMPACT else "Event"
+        yield f"    def _pack_{event.name}(self, event: {held_as}) -> object:"
         yield from indented(_pack_event(event), 2 * _MARGIN)
+
+
+def _dispatch() -> Iterator[str]:
+    for event in _PACKED:
+        if event in COMPACT:
+            yield f"if isinstance(event, {class_name(event)}):"
+            yield f"    return self._pack_{event.name}(event)"
+    for event in _PACKED:
+        if event not in COMPACT:
+            yield f"if event.event == {event.name!r}:"
+            yield f"    return self._pack_{event.name}(event.as_map())"
+    yield "return without_tick(event.as_map())"
+
+
+def _field(event: Event, name: str) -> str:
+    """Write the expression for a field that is present, in an event that is either an object or a map."""
+    return f"event.{name}" if event in COMPACT else f"event[{name!r}]"
+
+
+def _has(event: Event, name: str, is_present: bool = True) -> str:
+    if event in COMPACT:
+        return f"event.{name} is {'not ' if is_present else ''}None"
+    return f"{name!r} {'' if is_present else 'not '}in event"
 
 
 def _pack_event(event: Event) -> Iterator[str]:
     selectors = dict.fromkeys(name for layout in event.packed for name in layout.when)
-    yield from (f"{name}: str = event[{name!r}]" for name in selectors)
+    yield from (f"{name}: str = {_field(event, name)}" for name in selectors)
     for layout in event.packed:
         conditions = [f"{name} == {value!r}" for name, value in layout.when.items()]
-        conditions += [f"{name!r} not in event" for name in left_out(event, layout)]
+        conditions += [_has(event, name, is_present=False) for name in left_out(event, layout)]
         if not conditions:
             yield from _pack_layout(event, layout)
             return
         yield f"if {' and '.join(conditions)}:"
         yield from indented(_pack_layout(event, layout), _MARGIN)
-    yield "return without_tick(event)"
+    yield f"return without_tick({'event.as_map()' if event in COMPACT else 'event'})"
 
 
 def _pack_layout(event: Event, layout: Layout) -> Iterator[str]:
     fields = {} if layout.is_whole_event else packed_fields(event, layout)
-    actor = "self.numbers[event['actor']]"
-    number = actor if layout.numbered == "actor" else f"self.numbers.get(event[{layout.numbered!r}])"
+    numbered = _field(event, layout.numbered)
+    number = f"self.numbers[{numbered}]" if layout.numbered == "actor" else f"self.numbers.get({numbered})"
     head = [layout.label(event).upper(), number, *(_pack_item(event, item, fields, ()) for item in layout.items)]
     if layout.tail:
         first = fields[fields_of(layout.tail[0])[0]]
         tail = [_pack_item(event, item, fields, layout.tail) for item in layout.tail]
-        conditions = [f"{first.name!r} in event"] if first.optional else []
-        conditions += [f"event[{first.name!r}] is not None"] if isinstance(first.type, Nullable) else []
+        conditions = [_has(event, first.name)] if first.optional else []
+        conditions += [f"{_field(event, first.name)} is not None"] if isinstance(first.type, Nullable) else []
         yield f"if {' and '.join(conditions)}:"
         yield f"    return {', '.join([*head, *tail])}"
     yield f"return {', '.join(head)}"
@@ -96,15 +122,15 @@ def _pack_item(event: Event, item: Item, fields: dict[str, Field], tail: Sequenc
         case WholeEvent():
             return "without_tick(event)"
         case Row():
-            return f"self._{item.table.name}[{', '.join(f'event[{name!r}]' for name in item.table.columns)}]"
+            return f"self._{item.table.name}[{', '.join(_field(event, name) for name in item.table.columns)}]"
         case Bits():
-            flags = [f"{1 << bit} * event[{name!r}]" for bit, name in enumerate(item.fields)]
+            flags = [f"{1 << bit} * {_field(event, name)}" for bit, name in enumerate(item.fields)]
             return " + ".join(flags).removeprefix("1 * ")
     field = fields[item.field]
     may_be_absent = field.optional and not tail
     may_be_null = may_be_absent or (isinstance(field.type, Nullable) and item not in tail[:1])
-    value = f"event.get({field.name!r})" if may_be_absent else f"event[{field.name!r}]"
-    present, type_ = f"event[{field.name!r}]", without_null(field.type)
+    present, type_ = _field(event, field.name), without_null(field.type)
+    value = f"event.get({field.name!r})" if may_be_absent and event not in COMPACT else present
     match item:
         case Value():
             return value
@@ -113,7 +139,7 @@ def _pack_item(event: Event, item: Item, fields: dict[str, Field], tail: Sequenc
         case Index() if isinstance(type_, ListOf):
             packed = f"[self._{item.table.name}[name] for name in {present}]"
         case Index() if isinstance(type_, Record):
-            packed = f"self._{item.table.name}[{', '.join(f'{present}[{name!r}]' for name in item.table.columns)}]"
+            packed = f"self._{item.table.name}[{present}]"
         case Index():
             return f"self._{item.table.name}.get({value})" if may_be_null else f"self._{item.table.name}[{value}]"
         case Member():
@@ -121,9 +147,9 @@ def _pack_item(event: Event, item: Item, fields: dict[str, Field], tail: Sequenc
         case Scaled():
             packed = f"round({present} * {item.steps})"
         case TicksUntil():
-            packed = f"{present} - event['tick']"
+            packed = f"{present} - {_field(event, 'tick')}"
         case TicksSince():
-            packed = f"event['tick'] - {present}"
+            packed = f"{_field(event, 'tick')} - {present}"
     return f"None if {value} is None else {packed}" if may_be_null else packed
 
 

@@ -137,7 +137,7 @@ class Actor(Subject):
         self.fate_ticks = [NEVER] * len(kind.fates)  # When each of the kind's `respawn` and `despawn` rules is due.
 
     def emit(self, event: str, fields: Event) -> None:
-        self.room.events.append({"tick": self.room.tick, "event": event, "actor": self.id, **fields})
+        self.room.emit(event, self, fields)
 
     def introduction(self) -> Event:
         """Return the fields of the actor's `spawn` event."""

@@ -20,6 +20,7 @@ from typing import ClassVar, Final
 from castline.game.specs.game import SETTLE, TRANSITIONS, Game
 from castline.protocol.clock import NEVER
 from castline.protocol.commands import COMMAND_FIELDS, parse_command
+from castline.protocol.emitted import Emitted, MapEvent, as_maps
 from castline.protocol.errors import Refusal
 from castline.protocol.events import Event
 from castline.protocol.limits import DEFAULTS, RoomLimits
@@ -71,6 +72,10 @@ class Room(RoomBase):
 
     def step(self, commands: Sequence[object] = ()) -> list[Event]:
         """Run one tick and return its events. A command that fails gives an `error` event that holds its index."""
+        return as_maps(self.advance(commands))
+
+    def advance(self, commands: Sequence[object] = ()) -> list[Emitted]:
+        """Do what `step` does, and leave the events as they were emitted, which is how the server takes them."""
         if self.match.is_over:
             refusal = Refusal("room_closed", "the match is over")
             return [_failure(self.tick, index, command, refusal) for index, command in enumerate(commands)]
@@ -367,11 +372,11 @@ class Room(RoomBase):
         return self._awake
 
 
-def _failure(tick: int, index: int, command: object, refusal: Refusal) -> Event:
+def _failure(tick: int, index: int, command: object, refusal: Refusal) -> Emitted:
     """Return the `error` event for a refused command, which may be malformed in any way."""
     given = command if isinstance(command, dict) else {}
     actor, do = given.get("actor"), given.get("do")
-    return {
+    fields = {
         "tick": tick,
         "event": "error",
         "actor": actor if isinstance(actor, str) else None,
@@ -379,3 +384,4 @@ def _failure(tick: int, index: int, command: object, refusal: Refusal) -> Event:
         **refusal.fields(),
         "command": index,
     }
+    return MapEvent(fields)

@@ -21,6 +21,7 @@ from typing import ClassVar
 from castline.game.specs.effects import Effects
 from castline.game.specs.game import Game
 from castline.protocol.clock import NEVER
+from castline.protocol.emitted import Emitted, MapEvent
 from castline.protocol.events import Event
 from castline.protocol.limits import RoomLimits
 from castline.sim.actor import EVERYTHING, Actor
@@ -67,7 +68,7 @@ class RoomBase:
         self.census = Census()
         self.spawns = 0  # How many actors have spawned, which is the next actor's `order`.
         self.uids = 0  # The last uid that was given to an animation controller.
-        self.events: list[Event] = []
+        self.events: list[Emitted] = []
         self.queue: list[Queued] = []  # The effects that wait for the next settle round.
         self.postponed: list[Postponed] = []  # The effects that wait until the queue is empty.
         self.regranted: dict[int, Actor] = {}  # The actors whose statuses may now grant other skills, by spawn order.
@@ -90,8 +91,11 @@ class RoomBase:
         self.sight = Sight(self)
         self.match = Match(self)
 
-    def emit(self, event: str, actor: Actor | None, fields: Event) -> None:
-        self.events.append({"tick": self.tick, "event": event, "actor": actor.id if actor else None, **fields})
+    def emit(self, event: str, actor: Actor | None, fields: Event) -> Event:
+        """Emit an event that has no class of its own. The caller may go on filling in the map that this returns."""
+        emitted = {"tick": self.tick, "event": event, "actor": actor.id if actor else None, **fields}
+        self.events.append(MapEvent(emitted))
+        return emitted
 
     def queue_effects(self, effects: Effects, origin: Origin, target: Life | None) -> None:
         """Queue effects for the next settle round.

@@ -150,10 +150,10 @@ def test_clients_who_need_the_same_censored_event_share_its_bytes():
     others = [table.server.join(codec=DENSE, ticket=ticket(spectate=True, sub=name), follow="near") for name in "ab"]
     table.play(do("spawn", "near", kind="dragon", at=[0, 5]), do("place", "orc", at=[50, 0]))
     table.hosted.inbox.order(do("use", "orc", skill="snipe"))
-    events = table.hosted.room.step(table.hosted.inbox.take()[0])
+    events = table.hosted.room.advance(table.hosted.inbox.take()[0])
     report = table.hosted.publisher.prepare(events)
     assert all(other.welcome["type"] == "welcome" for other in others)
-    assert [event["source"] for event in report.events if event["event"] == "hit"] == ["orc", None]
+    assert [event.source for event in report.events if event.event == "hit"] == ["orc", None]
 
 
 async def test_a_follower_goes_on_following_after_it_resumes():

@@ -349,9 +349,9 @@ namespace Castline
             Skill = data["skill"].Name;
             Outcome = data["outcome"].Name;
             Reason = data["reason"].Text;
+            Waiting = data["waiting"].Text;
             Cause = data["cause"].Text;
             Message = data["message"].Text;
-            Waiting = data["waiting"].Text;
         }
 
         /// <summary>The skill's id.</summary>
@@ -363,14 +363,14 @@ namespace Castline
         /// <summary>Why the request was refused.</summary>
         public string? Reason { get; }
 
+        /// <summary>How a request for this skill is waiting after this event, or null if none is.</summary>
+        public string? Waiting { get; }
+
         /// <summary>The stat or channel behind the refusal.</summary>
         public string? Cause { get; }
 
         /// <summary>The <c>message</c> of the condition that refused the request.</summary>
         public string? Message { get; }
-
-        /// <summary>How a request for this skill is waiting after this event, or null if none is.</summary>
-        public string? Waiting { get; }
     }
 
     /// <summary>

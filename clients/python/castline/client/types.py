@@ -979,12 +979,12 @@ class RequestEvent(TypedDict):
     outcome: Literal["queued", "buffered", "refused"]
     # Why the request was refused.
     reason: NotRequired[str]
+    # How a request for this skill is waiting after this event, or null if none is.
+    waiting: Literal["queued", "buffered"] | None
     # The stat or channel behind the refusal.
     cause: NotRequired[str]
     # The `message` of the condition that refused the request.
     message: NotRequired[str]
-    # How a request for this skill is waiting after this event, or null if none is.
-    waiting: Literal["queued", "buffered"] | None
 
 
 class CooldownEvent(TypedDict):

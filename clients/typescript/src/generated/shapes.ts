@@ -884,12 +884,12 @@ type RequestFields<N extends Names = Names> = {
   outcome: "queued" | "buffered" | "refused";
   /** Why the request was refused. */
   reason?: string;
+  /** How a request for this skill is waiting after this event, or null if none is. */
+  waiting: "queued" | "buffered" | null;
   /** The stat or channel behind the refusal. */
   cause?: string;
   /** The `message` of the condition that refused the request. */
   message?: string;
-  /** How a request for this skill is waiting after this event, or null if none is. */
-  waiting: "queued" | "buffered" | null;
 };
 
 /** A skill's cooldown has begun. When a respawn resets a cooldown, `ends` is the current tick. */

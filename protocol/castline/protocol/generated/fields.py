@@ -34,7 +34,7 @@ EVENT_FIELDS: Final[dict[str, tuple[str, ...]]] = {
     "mix": ("controller", "layer", "playback_speed", "weight", "weights"),
     "clip_event": ("controller", "layer", "clip", "name", "value"),
     "controller": ("controller", "asset", "fps", "speed", "enabled"),
-    "request": ("skill", "outcome", "reason", "cause", "message", "waiting"),
+    "request": ("skill", "outcome", "reason", "waiting", "cause", "message"),
     "cooldown": ("skill", "ends"),
     "cooldown_kept": ("skill", "started", "ends"),
     "combo": ("skill", "state", "ends"),

@@ -20,7 +20,7 @@ import msgpack
 
 from castline.host.journal.batch import unpack_all
 from castline.host.replication.report import TickReport
-from castline.protocol.events import Event
+from castline.protocol.emitted import Emitted, as_maps
 from castline.protocol.packing import Packer
 from castline.protocol.unpacking import Unpacker
 
@@ -40,12 +40,12 @@ class ChapterWriter:
         self._packer: Packer | None = None  # The packer whose tables were last written to this chapter.
 
     def add(
-        self, tick: int, commands: Sequence[Mapping[str, Any]], events: list[Event], report: TickReport | None
+        self, tick: int, commands: Sequence[Mapping[str, Any]], events: list[Emitted], report: TickReport | None
     ) -> None:
         """Appends a tick. It is stored packed if `report` has packed events and the chapter has their tables."""
         packer, packed = report.packed if report and report.packed else (None, [])
         if report is None or packer is None or packer is not self._packer:
-            self.data += _pack((tick, commands, events))
+            self.data += _pack((tick, commands, as_maps(events)))
             self._packer = packer
             if packer is not None:
                 self.data += _header(2) + self._names + _pack(packer.numbers)

@@ -11,7 +11,7 @@ from castline.host.journal.chapters import ChapterWriter
 from castline.host.journal.journal import Journal
 from castline.host.replication.report import TickReport
 from castline.protocol.clock import NEVER
-from castline.protocol.events import Event
+from castline.protocol.emitted import Emitted
 from castline.sim.room import Room
 
 _pack: Final = msgpack.Packer().pack
@@ -53,7 +53,7 @@ class Recorder:
     def record(
         self,
         commands: Sequence[Mapping[str, Any]],
-        events: list[Event],
+        events: list[Emitted],
         seqs: list[tuple[int, int]],
         players: list[tuple[int, dict[str, Any] | None]],
         report: TickReport,
@@ -75,7 +75,7 @@ class Recorder:
             self.next_snapshot = room.tick
 
     def add_to_chapter(
-        self, commands: Sequence[Mapping[str, Any]], events: list[Event], report: TickReport | None = None
+        self, commands: Sequence[Mapping[str, Any]], events: list[Emitted], report: TickReport | None = None
     ) -> None:
         """Adds the tick that has just run to the recording, but not to the tail. Recovery calls this as it replays."""
         if commands or events:

@@ -19,6 +19,7 @@ from castline.host.seats.seat import Seat
 from castline.host.served_game import ServedGame
 from castline.protocol.clock import is_frame
 from castline.protocol.codecs import Codec
+from castline.protocol.emitted import as_maps
 from castline.protocol.events import State
 from castline.protocol.packing import Packer
 
@@ -43,7 +44,7 @@ class Encoder:
 
     def build(self, report: TickReport) -> None:
         if self.packer is None:
-            self._encode(report.events)
+            self._encode(as_maps(report.events))
         else:
             packed = self.packer.pack(report.events)
             report.packed = self.packer, packed

@@ -15,7 +15,8 @@ from castline.host.replication.view import View, came_into_view, last_spawns, le
 from castline.host.seats.seat import Seat
 from castline.protocol import limits
 from castline.protocol.clock import ticks
-from castline.protocol.events import REFERENCES, Event
+from castline.protocol.emitted import Emitted, without_unknown
+from castline.protocol.events import Event
 from castline.sim.actor import Actor
 from castline.sim.life import Side, living
 from castline.sim.objects.world_object import Object
@@ -67,7 +68,7 @@ class Interests:
         self._reach = reach
         self._leaving_reach = reach * limits.INTEREST_LEAVING_FACTOR
         self._viewers: dict[str, list[InterestView]] = {}  # The views whose clients know of an actor, by its id.
-        self._spawns: dict[str, Event] = {}  # The spawns that bring actors to the side on this tick.
+        self._spawns: dict[str | None, Emitted] = {}  # The spawns that bring actors to the side on this tick.
         self._is_resting = False  # Whether no view can change on this tick.
         # `_survey` works out the rest once in a tick, for all the views.
         self._surveyed = -2
@@ -91,7 +92,7 @@ class Interests:
         for name in view.actors:
             self._hide(view, name)
 
-    def begin(self, report: TickReport, events: list[Event], is_played: bool) -> None:
+    def begin(self, report: TickReport, events: list[Emitted], is_played: bool) -> None:
         """Works out what each view holds now, and gives it the actors that entered or left it.
 
         `offer` shows or hides an actor that spawns or despawns, or that enters or leaves the side's sight.
@@ -115,31 +116,31 @@ class Interests:
             for name, actor in before.items():
                 if name not in now and visible.get(name) is actor:
                     self._hide(view, name)
-                    view.indexes.append(report.add_altered(left_view(tick, name)))
+                    view.indexes.append(report.add_made(left_view(tick, name)))
             for name, actor in now.items():
                 if name not in before and name not in spawns:
                     self._show(view, name)
                     view.fresh[name] = None
-                    view.indexes.append(report.add_altered(came_into_view(tick, actor)))
+                    view.indexes.append(report.add_made(came_into_view(tick, actor)))
         for index in by_sight:
             self.offer(report, index)
 
     def offer(self, report: TickReport, index: int) -> None:
         """Gives the report's event at `index` to the views that it concerns."""
         event = report.events[index]
-        name, actor = event["event"], event["actor"]
+        name, actor = event.event, event.actor
         if (addressee := report.private.get(index)) is not None:
             if (view := self.views.get(addressee)) is not None:
-                is_known = actor is None or actor in view.shown
-                shown = view.censored(event) if is_known else view.masked({**event, "actor": None})
+                shown = view.censored(event) if view.knows(actor) else view.without_actor(event)
                 view.indexes.append(report.index_of(shown, index))
         elif name == "object":
-            _give(report, index, [view for view in self.views.values() if self._shows_object(report, view, event)])
+            fields = event.as_map()
+            _give(report, index, [view for view in self.views.values() if self._shows_object(report, view, fields)])
         elif actor is None:
             _give(report, index, list(self.views.values()))
         else:
             if name == "spawn":
-                self._note_spawn(event)
+                self._note_spawn(actor, event)
             if (viewers := self._viewers.get(actor)) is not None:
                 _give(report, index, viewers)
                 if name == "despawn":
@@ -152,7 +153,7 @@ class Interests:
             return
         for view in self.views.values():
             for event in view.end(self._room.tick):
-                view.indexes.append(report.add_altered(event))
+                view.indexes.append(report.add_made(event))
 
     # What is in view
 
@@ -188,9 +189,9 @@ class Interests:
             subjects.append(followed)
         return subjects
 
-    def _note_blows(self, events: list[Event]) -> None:
+    def _note_blows(self, events: list[Emitted]) -> None:
         """Holds in view, for a while, whoever struck a view's own or followed actor, or was struck by it."""
-        blows = [event for event in events if event["event"] in _BLOWS and event["source"] is not None]
+        blows = [event for event in events if event.event in _BLOWS and event.source is not None]
         if not blows:
             return
         room, visible = self._room, self._visible_actors()
@@ -200,8 +201,8 @@ class Interests:
             for subject in self._subjects(view):
                 views.setdefault(subject.id, []).append(view)
         for event in blows:
-            for one, other in (event["actor"], event["source"]), (event["source"], event["actor"]):
-                if one in views and other in visible:
+            for one, other in (event.actor, event.source), (event.source, event.actor):
+                if one is not None and other is not None and one in views and other in visible:
                     for view in views[one]:
                         view.opponents[visible[other]] = until
 
@@ -263,9 +264,8 @@ class Interests:
         if not self._viewers[actor]:
             del self._viewers[actor]
 
-    def _note_spawn(self, event: Event) -> None:
+    def _note_spawn(self, actor: str, event: Emitted) -> None:
         """Shows a new actor to the views that want it. An actor that changed kind needs only a new state."""
-        actor = event["actor"]
         is_new = self._spawns.get(actor) is event
         for view in self.views.values():
             if actor in view.actors and (is_new or actor in view.shown):
@@ -285,7 +285,7 @@ class Interests:
         # A fast shot can come from outside and land within one tick, and its impact is still to be drawn.
         if "by_sight" in event or not (view.has_centre and view.reaches(event["x"], event["y"], 0, self._reach)):
             return False
-        view.indexes.append(report.add_altered(view.censored({**event, "change": "made", "by_sight": True})))
+        view.indexes.append(report.add_made(without_unknown({**event, "change": "made", "by_sight": True}, view.shown)))
         return True
 
 
@@ -301,14 +301,14 @@ def _with_targets(actor: Actor) -> list[Actor]:
 def _give(report: TickReport, index: int, views: list[InterestView]) -> None:
     """Adds an event to these views. The views that need the same censored copy share it, so it is encoded once."""
     event = report.events[index]
-    copies: list[int] = []
-    references = [event[field] for field in REFERENCES if event.get(field) is not None]
+    if event.target is None and event.source is None:
+        for view in views:
+            view.indexes.append(index)
+        return
+    # The index of the event as each view needs it, by whether the view knows its target and its source.
+    places = {(True, True): index}
     for view in views:
-        place = index
-        if references and not all(actor in view.shown for actor in references):
-            shown = view.censored(event)
-            place = next((copy for copy in copies if report.events[copy] == shown), -1)
-            if place < 0:
-                place = report.add_altered(shown)
-                copies.append(place)
-        view.indexes.append(place)
+        known = view.knows(event.target), view.knows(event.source)
+        if known not in places:
+            places[known] = report.add_altered(event.masked(view.shown))
+        view.indexes.append(places[known])

@@ -20,6 +20,7 @@ from castline.host.telemetry.metrics import Metrics
 from castline.protocol import limits
 from castline.protocol.clock import is_frame
 from castline.protocol.codecs import Codec
+from castline.protocol.emitted import Emitted
 from castline.protocol.errors import Refusal
 from castline.protocol.events import Event
 from castline.sim.actor import Actor
@@ -113,7 +114,7 @@ class Publisher:
         self._encoders, self._joining, self._unwritten, self._feeds = {}, {}, {}, {}
         self._drop_unused_views()
 
-    def prepare(self, events: list[Event]) -> TickReport:
+    def prepare(self, events: list[Emitted]) -> TickReport:
         """Routes and encodes a tick's events, ready for `send`. The journal reuses the packed events in the report."""
         report = self._router.route(events)
         for encoder in self._encoders.values():
@@ -184,7 +185,7 @@ class Publisher:
 
     def _build_welcomes(self, report: TickReport) -> None:
         router, tick = self._router, self._room.tick
-        customs = [index for index, event in enumerate(report.events) if event["event"] == "custom"]
+        customs = [index for index, event in enumerate(report.events) if event.event == "custom"]
         built: dict[tuple[Codec, Seat | Side | None], SharedState] = {}
         is_encoding = bool(self._encoding)
         for seat, greetings in list(self._joining.items()):

@@ -1,6 +1,7 @@
 """A tick's events on their way from the room to its clients and its journal."""
 
 from castline.host.seats.seat import Seat
+from castline.protocol.emitted import Emitted, MapEvent
 from castline.protocol.events import Event, State
 from castline.protocol.packing import Packer
 
@@ -11,7 +12,7 @@ class TickReport:
     __slots__ = ("events", "private", "spawned", "transformed", "unshown", "altered", "packed", "states", "unfiltered")
 
     def __init__(self) -> None:
-        self.events: list[Event] = []  # Each of these is encoded once, however many clients get it.
+        self.events: list[Emitted] = []  # Each of these is encoded once, however many clients get it.
         self.private: dict[int, Seat] = {}  # The only seat that gets an event, by the event's index.
         self.spawned: dict[str, None] = {}  # The new actors, whose whole states go out with the tick.
         self.transformed: set[str] = set()  # The actors that have changed kind on this tick.
@@ -23,14 +24,18 @@ class TickReport:
         self.altered: set[int] = set()  # The indexes of the events that were made or censored for some clients.
         self.packed: tuple[Packer, list[object]] | None = None
 
-    def add_altered(self, event: Event) -> int:
-        """Adds an event that the room did not itself give, and returns its index."""
+    def add_made(self, event: Event) -> int:
+        """Adds an event that the server has made for some clients, and returns its index."""
+        return self.add_altered(MapEvent(event))
+
+    def add_altered(self, event: Emitted) -> int:
+        """Adds an event that the room did not give in this form, and returns its index."""
         index = len(self.events)
         self.altered.add(index)
         self.events.append(event)
         return index
 
-    def index_of(self, shown: Event, index: int) -> int:
+    def index_of(self, shown: Emitted, index: int) -> int:
         """Returns where `shown` is, given that it is the event at `index` or a censored copy, which is then added."""
         if shown is self.events[index]:
             return index

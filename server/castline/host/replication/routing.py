@@ -19,7 +19,9 @@ from castline.host.replication.view import View
 from castline.host.replication.visibility import SEES_ALL, SEES_COMMON, SightView
 from castline.host.seats.roster import Player
 from castline.host.seats.seat import Seat
+from castline.protocol.emitted import Emitted, MapEvent
 from castline.protocol.events import SHOWN_TO_ALL, SHOWN_TO_OWNER, Event, State, public_state, without_stats
+from castline.protocol.generated.compact import EffectEvent, StatEvent
 from castline.sim.life import Side
 from castline.sim.room import Room
 from castline.sim.state.shown import actor_state, room_state
@@ -117,7 +119,7 @@ class Router:
 
     # Events
 
-    def route(self, events: list[Event]) -> TickReport:
+    def route(self, events: list[Emitted]) -> TickReport:
         """Sorts a tick's events by audience, and leaves in each view the indexes of the events that it gets."""
         report = TickReport()
         if not self._sights and not self._interests:
@@ -129,7 +131,7 @@ class Router:
         is_played = self.room.played == self.room.tick
         for sight in sights:
             sight.fresh = {}
-            sight.indexes = [report.add_altered(event) for event in sight.begin(self.room, events)] if is_played else []
+            sight.indexes = [report.add_made(event) for event in sight.begin(self.room, events)] if is_played else []
         for interests in groups:
             interests.begin(report, events, is_played)
         report.unfiltered = unfiltered = []
@@ -140,8 +142,8 @@ class Router:
                 unfiltered.append(index)
                 self._offer_to_views(report, index, sights)
         for sight in sights if is_played else ():
-            for event in sight.end(self.room.tick):
-                self._give(report, report.add_altered(event), sight)
+            for made in sight.end(self.room.tick):
+                self._give(report, report.add_made(made), sight)
         for interests in groups:
             interests.end(report)
         return report
@@ -154,7 +156,7 @@ class Router:
         """
         greetings = []
         for index in customs:
-            event, addressee = report.events[index], report.private.get(index)
+            event, addressee = report.events[index].as_map(), report.private.get(index)
             is_public = addressee is None and index not in report.altered
             if not (is_public or addressee is seat):
                 continue
@@ -167,30 +169,39 @@ class Router:
                 greetings.append(view.masked({**event, "actor": None}))
         return greetings
 
-    def _sort(self, report: TickReport, event: Event) -> None:
+    def _sort(self, report: TickReport, event: Emitted) -> None:
         """Adds an event to the report by its audience: every seat, only the actor's owner, or no client."""
-        owners, secrets = self._owners, self.room.game.private_stats
-        name = event["event"]
-        if report.transformed and event["actor"] in report.transformed and name not in _NOT_IN_A_STATE:
-            self._withhold(report, event)
-        elif name in SHOWN_TO_ALL and name != "result" and not (secrets and event.get("stat") in secrets):
+        name = event.event
+        if report.transformed and event.actor in report.transformed and name not in _NOT_IN_A_STATE:
+            self._withhold(report, event.as_map())
+        elif name in SHOWN_TO_OWNER or self._tells_private_stat(event):
+            if (owner := self._owners.get(event.actor or "")) and owner.seat:
+                report.private[len(report.events)] = owner.seat
+                report.events.append(event)
+            else:
+                self._withhold(report, event.as_map())
+        elif not isinstance(event, MapEvent):
             report.events.append(event)
-            if name == "spawn":
-                report.spawned[event["actor"]] = None
-                if "was" in event:
-                    report.transformed.add(event["actor"])
-            elif name == "despawn":
-                report.spawned.pop(event["actor"], None)
-                report.transformed.discard(event["actor"])
-                # A later actor may be given the same id, and it must not be taken for this player's.
-                owners.pop(event["actor"], None)
-        elif (name in SHOWN_TO_OWNER or "stat" in event) and (owner := owners.get(event["actor"])) and owner.seat:
-            report.private[len(report.events)] = owner.seat
+        elif (name in SHOWN_TO_ALL and name != "result") or (name == "custom" and "to" not in event.fields):
             report.events.append(event)
-        elif name == "custom" and "to" not in event:
-            report.events.append(event)
+            self._note_arrival_or_departure(report, event.fields)
         else:
-            self._withhold(report, event)
+            self._withhold(report, event.fields)
+
+    def _tells_private_stat(self, event: Emitted) -> bool:
+        secrets = self.room.game.private_stats
+        return bool(secrets) and isinstance(event, (StatEvent, EffectEvent)) and event.stat in secrets
+
+    def _note_arrival_or_departure(self, report: TickReport, event: Event) -> None:
+        if event["event"] == "spawn":
+            report.spawned[event["actor"]] = None
+            if "was" in event:
+                report.transformed.add(event["actor"])
+        elif event["event"] == "despawn":
+            report.spawned.pop(event["actor"], None)
+            report.transformed.discard(event["actor"])
+            # A later actor may be given the same id, and it must not be taken for this player's.
+            self._owners.pop(event["actor"], None)
 
     def _withhold(self, report: TickReport, event: Event) -> None:
         """Keeps an event from clients in its present form.
@@ -201,11 +212,11 @@ class Router:
         place_in_tick = len(report.events) - len(report.altered) + len(report.unshown)
         report.unshown.append((place_in_tick, event))
         if event["event"] == "result":
-            report.add_altered(self._public_result(event))
+            report.add_made(self._public_result(event))
         for actor in event.get("to", ()):
             if (owner := self._owners.get(actor)) and owner.seat:
                 without_addressees = {field: value for field, value in event.items() if field != "to"}
-                report.private[report.add_altered(without_addressees)] = owner.seat
+                report.private[report.add_made(without_addressees)] = owner.seat
 
     def _offer_to_views(self, report: TickReport, index: int, sights: list[SightView]) -> None:
         """Lets each side take the report's event at `index` as it is, take a censored copy, or pass it over."""

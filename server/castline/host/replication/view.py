@@ -8,7 +8,8 @@ as its target or source, the name is replaced with null.
 from collections.abc import Collection
 from typing import Any
 
-from castline.protocol.events import REFERENCES, Event, State
+from castline.protocol.emitted import Emitted, MapEvent, without_unknown
+from castline.protocol.events import Event, State
 from castline.sim.actor import Actor
 from castline.sim.life import life_of, shown_id
 from castline.sim.objects.world_object import Object
@@ -31,15 +32,18 @@ class View:
 
     def masked(self, part: dict[str, Any]) -> dict[str, Any]:
         """Returns a copy of an event or of part of a state, with null for any target or source that is out of view."""
-        return part | {field: None for field in REFERENCES if field in part and part[field] not in self.actors}
+        return without_unknown(part, self.actors)
 
-    def censored(self, event: Event) -> Event:
+    def censored(self, event: Emitted) -> Emitted:
         """Returns the event itself if the clients know every actor that it refers to, and otherwise a masked copy."""
-        shown = self.shown
-        for field in REFERENCES:
-            if event.get(field) is not None and event[field] not in shown:
-                return event | {key: None for key in REFERENCES if key in event and event[key] not in shown}
-        return event
+        return event if self.knows(event.target) and self.knows(event.source) else event.masked(self.shown)
+
+    def knows(self, actor: str | None) -> bool:
+        return actor is None or actor in self.shown
+
+    def without_actor(self, event: Emitted) -> Emitted:
+        """Returns a copy of an event that is addressed to a client who cannot see the event's actor."""
+        return MapEvent(self.masked({**event.as_map(), "actor": None}))
 
     def state(self, state: State) -> State:
         """Returns an actor's state with every reference to an actor that is out of view replaced by null."""
@@ -81,9 +85,9 @@ def left_view(tick: int, actor: str) -> Event:
     return {"tick": tick, "event": "despawn", "actor": actor, "by_sight": True}
 
 
-def last_spawns(events: list[Event]) -> dict[str, Event]:
+def last_spawns(events: list[Emitted]) -> dict[str | None, Emitted]:
     """Returns each id's last spawn among a tick's events, which is the spawn of the actor that now has the id."""
-    return {event["actor"]: event for event in events if event["event"] == "spawn" and "was" not in event}
+    return {event.actor: event for event in events if event.event == "spawn" and "was" not in event.as_map()}
 
 
 def _object_event(tick: int, change: str, fields: dict[str, Any]) -> Event:

@@ -8,6 +8,7 @@ from typing import Final
 
 from castline.host.replication.known_walls import KnownWalls
 from castline.host.replication.view import View, came_into_view, last_spawns, left_view
+from castline.protocol.emitted import Emitted, MapEvent
 from castline.protocol.events import Event
 from castline.sim.actor import Actor
 from castline.sim.life import Side
@@ -35,9 +36,9 @@ class SightView(View):
         self.side = side
         self.actors, self.objects = self._visible(room)
         self.walls = KnownWalls(room, self._sides(room))
-        self._last_spawns: dict[str, Event] = {}
+        self._last_spawns: dict[str | None, Emitted] = {}
 
-    def begin(self, room: Room, events: list[Event]) -> list[Event]:
+    def begin(self, room: Room, events: list[Emitted]) -> list[Event]:
         """Works out what is in sight now, and returns a spawn or despawn for each actor that entered or left sight.
 
         These events are sent before the tick's own.
@@ -58,27 +59,38 @@ class SightView(View):
                 sight_events.append(came_into_view(room.tick, actor))
         return sight_events
 
-    def admit(self, event: Event, is_addressed: bool) -> Event | None:
+    def admit(self, event: Emitted, is_addressed: bool) -> Emitted | None:
         """Returns an event as this side may see it: unchanged, as a copy without unseen actors, or None.
 
         An event about an unseen actor is withheld, unless `is_addressed` says that it is meant for one of this side's
         seats. In that case it is sent without its actor.
         """
-        name, actor, shown = event["event"], event["actor"], self.shown
+        if isinstance(event, MapEvent):
+            self._note_spawn(event)
+        if not self.knows(event.actor):
+            return self.without_actor(event) if is_addressed else None
+        return self.censored(event) if not isinstance(event, MapEvent) or self._follows(event) else None
+
+    def _note_spawn(self, event: MapEvent) -> None:
+        actor = event.actor
+        if event.event != "spawn" or actor is None or actor not in self.actors:
+            return
         # A spawn with `was` is a change of kind, which makes no new actor but does need a new state.
-        is_new = name == "spawn" and (actor in shown if "was" in event else self._last_spawns[actor] is event)
-        if is_new and actor in self.actors:
-            shown.add(actor)
+        if actor in self.shown if "was" in event.fields else self._last_spawns[actor] is event:
+            self.shown.add(actor)
             self.fresh[actor] = None
-        if (name == "object" and not self._shows_object(event)) or (name == "wall" and not self.walls.admits(event)):
-            return None
-        if actor is not None and actor not in shown:
-            return self.masked({**event, "actor": None}) if is_addressed else None
-        if name == "chain" and event["target"] not in shown:
-            return None  # Even without its target, the event would tell that an unseen actor is near.
+
+    def _follows(self, event: MapEvent) -> bool:
+        """Returns whether this side gets an event of the room or of an actor in sight, and notes what it tells."""
+        name = event.event
+        if name == "object":
+            return self._shows_object(event.fields)
+        if name == "wall":
+            return self.walls.admits(event.fields)
         if name == "despawn":
-            shown.remove(actor)
-        return self.censored(event)
+            self.shown.remove(event.fields["actor"])
+        # Even without its target, a `chain` would tell that an unseen actor is near.
+        return name != "chain" or event.target in self.shown
 
     def end(self, tick: int) -> list[Event]:
         return super().end(tick) + self.walls.end(tick)

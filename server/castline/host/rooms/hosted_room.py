@@ -1,7 +1,7 @@
 """A simulated room together with what serving it takes.
 
-    players and admins -> CommandInbox -> Room.step -> Publisher   -> sockets
-                                                    -> Persistence -> journal
+    players and admins -> CommandInbox -> Room.advance -> Publisher   -> sockets
+                                                       -> Persistence -> journal
 
 A tick has two halves. `tick` steps the room and encodes its frames, and `send` writes those frames to the sockets. The
 loop runs the first half of many rooms before the second half of any.
@@ -25,6 +25,7 @@ from castline.host.seats.seating import Seating
 from castline.host.served_game import ServedGame
 from castline.host.telemetry.metrics import Metrics
 from castline.protocol import limits
+from castline.protocol.emitted import Emitted, MapEvent, as_maps
 from castline.protocol.errors import Refusal
 from castline.protocol.events import Event
 from castline.protocol.limits import ServerLimits
@@ -144,7 +145,7 @@ class HostedRoom:
         commands, senders = self.inbox.take()
         if room.tick < 0:
             commands += self.settings.setup.commands(room.game)
-        events = room.step(commands)
+        events = room.advance(commands)
         if roster.players or (roster.holds and self.seating.promised()):
             self._last_occupied = room.tick
         elif self.settings.closes_when_empty:
@@ -155,7 +156,7 @@ class HostedRoom:
             self._charge_for_paths(room.space.paths.work)
         self._distribute(commands, senders, events)
         if self._services.observer is not None:
-            self._services.observer(self, events)
+            self._services.observer(self, as_maps(events))
 
     def send(self) -> None:
         """Writes the tick's frames. No socket may be read between `tick` and this call, or seats could have changed."""
@@ -168,7 +169,7 @@ class HostedRoom:
         if self.room.scripts.running:
             self.inbox.refuse_all(Refusal("room_closed", f"the room {self.name!r} was closed"))
             closing: list[Mapping[str, Any]] = [{"do": "close"}]
-            self._distribute(closing, {}, self.room.step(closing))
+            self._distribute(closing, {}, self.room.advance(closing))
             self.send()
 
     # Standing still
@@ -212,7 +213,7 @@ class HostedRoom:
 
     # What follows a step
 
-    def _distribute(self, commands: list[Mapping[str, Any]], senders: Senders, events: list[Event]) -> None:
+    def _distribute(self, commands: list[Mapping[str, Any]], senders: Senders, events: list[Emitted]) -> None:
         """Passes a step's outcome to the log, the players, the journal and the admins who wait for it."""
         seqs = []
         for player, seq in senders.values():
@@ -222,8 +223,10 @@ class HostedRoom:
                 seqs.append((player.number, seq))
         failures: dict[int, Event] = {}
         news: list[Event] = []
-        for event in events:
-            name: str = event["event"]
+        for emitted in events:
+            if not isinstance(emitted, MapEvent):
+                continue
+            name, event = emitted.event, emitted.fields
             if name == "warning":
                 self._log_warning(event)
             elif name == "rename":
@@ -237,7 +240,7 @@ class HostedRoom:
         if failures:
             # A command that failed has changed nothing, so neither it nor its error is broadcast or recorded.
             commands = [command for index, command in enumerate(commands) if index not in failures]
-            events = [event for event in events if event["event"] != "error"]
+            events = [event for event in events if event.event != "error"]
         report = self.publisher.prepare(events)
         self.persistence.record_tick(commands, events, seqs, report)
         if news and self._services.tell_backend is not None:

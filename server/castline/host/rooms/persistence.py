@@ -11,7 +11,7 @@ from castline.host.rooms.settings import RoomSettings, Setup
 from castline.host.seats.roster import Roster
 from castline.host.served_game import ServedGame
 from castline.protocol.clock import NEVER
-from castline.protocol.events import Event
+from castline.protocol.emitted import Emitted
 from castline.sim.room import Room
 from castline.sim.state.saving import save
 
@@ -54,7 +54,7 @@ class Persistence:
     def record_tick(
         self,
         commands: Sequence[Mapping[str, Any]],
-        events: list[Event],
+        events: list[Emitted],
         seqs: list[tuple[int, int]],
         report: TickReport,
     ) -> None:

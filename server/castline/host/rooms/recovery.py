@@ -21,6 +21,7 @@ from castline.host.served_game import ServedGame
 from castline.host.served_games import ServedGames
 from castline.host.stored_game import missing_later, missing_scripts, stored_game
 from castline.host.watchdog import Watchdog
+from castline.protocol.emitted import as_maps
 from castline.protocol.errors import Refusal
 from castline.sim.room import Room
 from castline.sim.state.saving import load
@@ -188,14 +189,14 @@ class _Replay:
 
     def _step(self, commands: list[Any]) -> None:
         """Replays one tick, and adds it to the recording again, since the unfinished chapter was only in memory."""
-        events = self._hosted.room.step(commands)
+        events = self._hosted.room.advance(commands)
         # A script that cannot be started only gives a warning or an error. The replay would then go on without what
         # the script did when the players saw it.
-        for event in events if self._has_code_changed else ():
+        for event in as_maps(events) if self._has_code_changed else ():
             if event["event"] in ("warning", "error") and "unknown script" in event["message"]:
                 raise Refusal("unknown_script", event["message"])
         if (recorder := self._hosted.persistence.recorder) is not None:
-            recorder.add_to_chapter(commands, [event for event in events if event["event"] != "error"])
+            recorder.add_to_chapter(commands, [event for event in events if event.event != "error"])
 
 
 def _check_waiting_steps(room: Room) -> None:

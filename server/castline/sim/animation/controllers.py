@@ -120,16 +120,7 @@ class ActionController:
         layer.interruptible = by is None or by.interruptible
         layer.skill = layer.hand_back = None
         self.due = tick
-        self.room.events.append(
-            {
-                "tick": tick,
-                "event": "clip",
-                "actor": self.actor.id,
-                "controller": self.name,
-                "layer": layer.spec.name,
-                **layer.active.fields(now),
-            }
-        )
+        self.room.events.append(active.announcement(tick, self.actor.id, self.name, layer.spec.name))
         if hears_clips:
             self.room.code.note_clip("clip_enter", self, layer, now)
         for follower in layer.followers:

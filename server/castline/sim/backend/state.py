@@ -48,8 +48,8 @@ class BackendState:
         if len(self.waiting) >= limits.WAITING_CALLS:
             raise Refusal("too_many_calls", f"the room is at its limit of {limits.WAITING_CALLS} calls that wait")
         self.last_call = max(self.last_call, call["call"])
-        self.room.emit("ask", actor, call)
-        self.waiting.append({**self.room.events[-1], "order": actor.order if actor else None, "script": script})
+        asked = self.room.emit("ask", actor, call)
+        self.waiting.append({**asked, "order": actor.order if actor else None, "script": script})
 
     def find(self, number: int | None, service: str | None) -> dict[str, Any] | None:
         """Return the oldest waiting call that has this number and this service. None matches any."""

@@ -139,10 +139,11 @@ class Hooks:
             return
         events, start = self.room.events, self._scanned
         self._scanned = len(events)
-        for event in events[start:]:
-            name = event["event"]
-            moment = "skill_added" if name == "skill" and event["change"] == "added" else name
-            if moment in _MOMENTS_OF_EVENTS or moment == "skill_added":
+        for emitted in events[start:]:
+            name = emitted.event
+            moment = "skill_added" if name == "skill" and emitted.as_map()["change"] == "added" else name
+            if moment in self.table and (moment in _MOMENTS_OF_EVENTS or moment == "skill_added"):
+                event = emitted.as_map()
                 actor = self.room.actors.get(event["actor"])
                 if actor is not None and (hooks := self._matching(moment, actor, event)):
                     self._queue(actor, partial(self._call, hooks, actor, event))

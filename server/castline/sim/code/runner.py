@@ -31,9 +31,9 @@ class CodeRunner(GameCode):
 
     def action_resolved(self, actor: Actor, action: ActionState) -> None:
         if "action" in self.hooks.table:
-            self.hooks.call_now("action", actor, {**action.event(actor), "value": action.value})
+            self.hooks.call_now("action", actor, {**action.event(actor).as_map(), "value": action.value})
         if action.changed and actor in self.scripts.owned:
-            self.scripts.deliver(actor, {**action.event(actor), "value": action.value})
+            self.scripts.deliver(actor, {**action.event(actor).as_map(), "value": action.value})
 
     def before_despawn(self, actor: Actor) -> None:
         self.hooks.run_noted_for(actor)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from castline.game.expressions import rounding
 from castline.protocol.events import in_millionths
+from castline.protocol.generated.compact import EffectEvent
 from castline.sim.combat import reactions
 from castline.sim.combat.effect_context import Origin
 from castline.sim.combat.giving import Giving
@@ -83,9 +84,18 @@ class StatChange(NumberChange):
         """
         actor, room = self.receiver, self.receiver.room
         if self.name in room.game.announced and (change or self.absorbed or self.was_stopped):
-            cause = {"source": shown_id(self.cause[0]), "skill": self.cause[1], "status": self.origin.status}
-            amounts = {"amount": in_millionths(change), "absorbed": in_millionths(self.absorbed)}
-            actor.emit("effect", {**cause, "stat": self.name, **amounts, "tags": list(dict.fromkeys(self.tags))})
+            event = EffectEvent(
+                room.tick,
+                actor.id,
+                source=shown_id(self.cause[0]),
+                skill=self.cause[1],
+                status=self.origin.status,
+                stat=self.name,
+                amount=in_millionths(change),
+                absorbed=in_millionths(self.absorbed),
+                tags=list(dict.fromkeys(self.tags)),
+            )
+            room.events.append(event)
         if self.origin.is_reaction:
             return
         # The giver's effects get the real change, so life steal gains nothing from overkill.

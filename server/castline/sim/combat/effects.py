@@ -30,6 +30,7 @@ from castline.game.specs.effects import (
 )
 from castline.protocol import limits
 from castline.protocol.events import plain_number
+from castline.protocol.generated.compact import HitEvent
 from castline.sim.bounds import clamp
 from castline.sim.combat import giving
 from castline.sim.combat.damage import StatChange
@@ -189,5 +190,6 @@ def _announce_hit(victim: Actor, origin: Origin) -> bool:
     """Run the victim's `hit_by` reactions, emit the `hit` event, and return whether the hit lands."""
     lands = lets_hit_land(victim, origin)
     source, skill = origin.blame(victim)
-    victim.emit("hit", {"source": shown_id(source), "skill": skill, "outcome": "landed" if lands else "cancelled"})
+    outcome = "landed" if lands else "cancelled"
+    victim.room.events.append(HitEvent(victim.room.tick, victim.id, shown_id(source), skill, outcome))
     return lands

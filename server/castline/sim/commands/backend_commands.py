@@ -19,7 +19,7 @@ def answer(room: RoomBase, command: commands.Answer) -> None:
     # The actor that asked may have gone, and another may have taken its id.
     actor = actor if actor is not None and actor.order == call["order"] else None
     asked = {field: call[field] for field in ("actor", "service", "call", "player", "request")}
-    room.events.append(event := {"tick": room.tick, "event": "answer", **asked, **outcome})
+    event = room.emit("answer", None, {**asked, **outcome})
     room.code.call_hooks("answer", actor, event)
     if call["script"] is not None:
         room.code.deliver_to(call["script"], event)
@@ -35,6 +35,5 @@ def change_connection(room: RoomBase, command: commands.Drop | commands.Resume) 
         dropped.append(actor_id)
     else:
         dropped.remove(actor_id)
-    event = {"tick": room.tick, "event": command["do"], "actor": actor_id, **room.match.players[actor_id]}
-    room.events.append(event)
+    event = room.emit(command["do"], None, {"actor": actor_id, **room.match.players[actor_id]})
     room.code.call_hooks(command["do"], room.match.seats.players_actor(actor_id), event)

@@ -39,7 +39,7 @@ def leave(room: RoomBase, actor_id: str) -> None:
     actor = match.seats.players_actor(actor_id)
     if actor_id in match.dropped:
         match.dropped.remove(actor_id)
-    room.events.append(event := {"tick": room.tick, "event": "leave", "actor": actor_id, **entry})
+    event = room.emit("leave", None, {"actor": actor_id, **entry})
     room.code.call_hooks("leave", actor, event)
     event["stats"] = match.backend.final_stats(actor_id)  # The hooks may have changed the stats.
     fallen = match.seats.fallen.pop(actor_id, {"stats": {}})

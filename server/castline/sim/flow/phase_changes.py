@@ -48,8 +48,7 @@ def start(room: RoomBase, spec: PhaseSpec, settle: Settle) -> None:
     match, phase = room.match, room.match.phase
     phase.spec, phase.started, phase.ends = spec, room.tick, NEVER
     # Clients hear of the phase before its effects, though its length is known only after them.
-    room.emit("room_phase", None, phase.shown())
-    event = room.events[-1]
+    event = room.emit("room_phase", None, phase.shown())
     for actor in room.actors.values():
         actor.wake_dirty()  # Any of its rules may read the phase.
         set_ready(actor, False)

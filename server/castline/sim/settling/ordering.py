@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, TypeVar
 
-from castline.protocol.events import Event
+from castline.protocol.emitted import Emitted
 
 if TYPE_CHECKING:
     from castline.sim.room_base import RoomBase
@@ -51,10 +51,10 @@ def _sorted_by(items: list[_T], places: list[_Place]) -> list[_T]:
     return [items[index] for index in sorted(range(len(items)), key=places.__getitem__)]
 
 
-def _with_statuses_as_emitted(events: list[Event], emitted: list[Event]) -> list[Event]:
+def _with_statuses_as_emitted(events: list[Emitted], emitted: list[Emitted]) -> list[Emitted]:
     """Give each actor's `status` events back their true order, because clients apply them one on top of another."""
-    waiting: dict[str, list[Event]] = {}
+    waiting: dict[str | None, list[Emitted]] = {}
     for event in reversed(emitted):
-        if event["event"] == "status":
-            waiting.setdefault(event["actor"], []).append(event)
-    return [waiting[event["actor"]].pop() if event["event"] == "status" else event for event in events]
+        if event.event == "status":
+            waiting.setdefault(event.actor, []).append(event)
+    return [waiting[event.actor].pop() if event.event == "status" else event for event in events]

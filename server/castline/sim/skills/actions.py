@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Final
 
 from castline.game.expressions.nodes import Values
 from castline.game.specs.game import ActionSpec
-from castline.protocol.events import Event
+from castline.protocol.generated.compact import ActionEvent
 from castline.sim.saved_fields import Saved, load_fields, save_fields
 
 if TYPE_CHECKING:
@@ -124,17 +124,9 @@ class ActionState:
         self.changed = self.triggered or self.released or self.pressed != was_pressed
         return self.pressed or self.released
 
-    def event(self, actor: Actor) -> Event:
-        return {
-            "tick": actor.room.tick,
-            "event": "action",
-            "actor": actor.id,
-            "action": self.spec.name,
-            "triggered": self.triggered,
-            "pressed": self.pressed,
-            "released": self.released,
-            "valid": self.valid,
-        }
+    def event(self, actor: Actor) -> ActionEvent:
+        name = self.spec.name
+        return ActionEvent(actor.room.tick, actor.id, name, self.triggered, self.pressed, self.released, self.valid)
 
     def resolve(self, actor: Actor) -> None:
         """Emit the action's event if it changed, and write its value to its stat."""

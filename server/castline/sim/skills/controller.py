@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Final
 
 from castline.game.specs.game import BLOCKERS, SkillSpec, StateSpec
 from castline.protocol.clock import NEVER
-from castline.protocol.events import Event
+from castline.protocol.generated.compact import ComboEvent, RequestEvent
 from castline.sim.saved_fields import Saved
 from castline.sim.skills import runs
 from castline.sim.skills.blockers import blockers, blocking_stat, breaking, lacking, message_for, price_of
@@ -49,7 +49,7 @@ class SkillController:
         skill = self.skills.get(spec.id)
         if skill is None:
             self.skills[spec.id] = Skill(spec, instance)
-            self._emit("skill", spec.id, {"change": "added"})
+            self.actor.emit("skill", {"skill": spec.id, "change": "added"})
             self.cooldowns.announce_kept(spec)
             self.actor.dirty |= BLOCKERS
             if spec.is_restless:
@@ -63,7 +63,7 @@ class SkillController:
         """Remove one instance of a skill, or all if `instance` is None. The skill goes with its last instance."""
         skill.instances = [kept for kept in skill.instances if instance is not None and kept != instance]
         if not skill.instances:
-            self._emit("skill", skill.spec.id, {"change": "removing"})
+            self.actor.emit("skill", {"skill": skill.spec.id, "change": "removing"})
             self.interrupt(skill, "removed")
             del self.skills[skill.spec.id]
             self._in_use = [kept for kept in self._in_use if kept is not skill]
@@ -111,7 +111,7 @@ class SkillController:
         """Ask to use a skill, and return whether it started or was left waiting."""
         skill = self.skills.get(name)
         if skill is None:
-            self._emit("request", name, {"outcome": "refused", "reason": "unknown_skill", "waiting": None})
+            self.room.events.append(RequestEvent(self.room.tick, self.actor.id, name, "refused", None, "unknown_skill"))
             return False
         if self.actor.body is not None and request.point is None and skill.state(self.room.tick).aim == "point":
             request.point = self.actor.body.aim_point
@@ -244,16 +244,12 @@ class SkillController:
         request.waiting = waiting
         request.closes = self.room.tick + window
         skill.request = request
-        self._emit("request", skill.spec.id, {"outcome": waiting, "waiting": waiting})
+        self.room.events.append(RequestEvent(self.room.tick, self.actor.id, skill.spec.id, waiting, waiting))
         return True
 
     def _refuse(self, skill: Skill, reason: str, cause: str | None = None, message: str | None = None) -> bool:
-        fields = {"outcome": "refused", "reason": reason, "waiting": skill.request.waiting if skill.request else None}
-        if cause is not None:
-            fields["cause"] = cause
-        if message is not None:
-            fields["message"] = message
-        self._emit("request", skill.spec.id, fields)
+        room, name, waiting = self.room, skill.spec.id, skill.request.waiting if skill.request else None
+        room.events.append(RequestEvent(room.tick, self.actor.id, name, "refused", waiting, reason, cause, message))
         return False
 
     def _clear_request(self, skill: Skill) -> None:
@@ -294,7 +290,8 @@ class SkillController:
             self._clear_request(skill)
             self._refuse(skill, "interrupted")
         if run is None and state.index:
-            self._emit("combo", state.skill, {"state": skill.spec.states[0].id, "ends": None})
+            first = skill.spec.states[0].id
+            self.room.events.append(ComboEvent(self.room.tick, self.actor.id, state.skill, first, None))
         return run is not None
 
     def interrupt_all(self, reason: str) -> None:
@@ -314,11 +311,6 @@ class SkillController:
             if reason is not None and self.interrupt(skill, reason):
                 cut = True
         return cut
-
-    def _emit(self, event: str, skill: str, fields: Event) -> None:
-        self.room.events.append(
-            {"tick": self.room.tick, "event": event, "actor": self.actor.id, "skill": skill, **fields}
-        )
 
     # Sleeping
 

@@ -9,6 +9,7 @@ from castline.game.expressions.nodes import Expression
 from castline.game.specs.game import BLOCKERS, SkillSpec
 from castline.protocol import limits
 from castline.protocol.clock import NEVER, ticks
+from castline.protocol.generated.compact import CooldownEvent
 from castline.sim.bounds import clamp
 from castline.sim.saved_fields import Saved, load_fields
 
@@ -49,7 +50,7 @@ class Cooldowns:
             if until > max(tick, self.timers[skill][1] if skill in self.timers else 0):
                 self.timers[skill] = tick, until
                 if skill in actor.skills.skills:
-                    actor.emit("cooldown", {"skill": skill, "ends": until})
+                    actor.room.events.append(CooldownEvent(actor.room.tick, actor.id, skill, until))
 
     def announce_kept(self, spec: SkillSpec) -> None:
         """Tell clients of the cooldown and charges of a skill that has just been added."""
@@ -74,7 +75,7 @@ class Cooldowns:
         actor = self.actor
         for name in actor.skills.skills:
             if self.get(name):
-                actor.emit("cooldown", {"skill": name, "ends": actor.room.tick})
+                actor.room.events.append(CooldownEvent(actor.room.tick, actor.id, name, actor.room.tick))
         spent, self.timers, self.spent, self.beats = self.spent, {}, {}, {}
         for name in spent:
             self._announce_charges(name)

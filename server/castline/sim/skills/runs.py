@@ -13,7 +13,7 @@ from castline.game.specs.game import BLOCKERS, SETTLE, StateSpec, Timing
 from castline.game.specs.shapes import shown_shape, sized, sizes_of
 from castline.protocol import limits
 from castline.protocol.clock import NEVER, ticks
-from castline.protocol.events import Event
+from castline.protocol.generated.compact import ComboEvent, PhaseEvent
 from castline.sim.bounds import clamp
 from castline.sim.combat import giving
 from castline.sim.combat.effect_context import Origin
@@ -91,7 +91,8 @@ def finish(actor: Actor, skill: Skill, run: Run) -> None:
         if other is not None and other.run is None:
             other.step, other.step_ends, other.after = step, actor.room.tick + state.combo_window, state
             actor.skills.note_in_use(other)
-            actor.emit("combo", {"skill": name, "state": other.spec.states[step].id, "ends": other.step_ends})
+            next_state = other.spec.states[step].id
+            actor.room.events.append(ComboEvent(actor.room.tick, actor.id, name, next_state, other.step_ends))
             if other is not skill:
                 actor.dirty |= BLOCKERS
                 if any(map(actor.values.get, actor.kind.interrupt_stats)):
@@ -107,7 +108,7 @@ def finish_early(actor: Actor, skill: Skill, run: Run) -> None:
 def cut_short(actor: Actor, skill: Skill, run: Run, reason: str) -> None:
     """End the run as interrupted."""
     _leave_phase(actor, run)
-    _end(actor, skill, run, INTERRUPTED)["reason"] = reason
+    _end(actor, skill, run, INTERRUPTED).reason = reason
     if actor.body is not None:
         actor.body.end_dash(run.state.skill)
     if run.state.on_interrupt:
@@ -166,7 +167,7 @@ def _close_other_branches(actor: Actor, fork: StateSpec) -> None:
         if other is not None and other.run is None and other.after is fork and other.state(actor.room.tick).index:
             other.step = 0
             actor.dirty |= BLOCKERS
-            actor.emit("combo", {"skill": name, "state": other.spec.states[0].id, "ends": None})
+            actor.room.events.append(ComboEvent(actor.room.tick, actor.id, name, other.spec.states[0].id, None))
 
 
 def _enter(actor: Actor, skill: Skill, run: Run, phase: str) -> None:
@@ -207,7 +208,7 @@ def _leave_phase(actor: Actor, run: Run) -> None:
         _remove_lasting(actor, run, run.phase)
 
 
-def _end(actor: Actor, skill: Skill, run: Run, phase: str) -> Event:
+def _end(actor: Actor, skill: Skill, run: Run, phase: str) -> PhaseEvent:
     state, skill.run, run.phase = run.state, None, phase
     for channel in state.occupies:
         del actor.skills.holders[channel]
@@ -251,19 +252,10 @@ def _remove_lasting(actor: Actor, run: Run, phase: str | None) -> None:
         actor.statuses.release((skill, phase))
 
 
-def _announce(actor: Actor, run: Run, phase: str, ends: int | None) -> Event:
-    event: Event = {
-        "tick": actor.room.tick,
-        "event": "phase",
-        "actor": actor.id,
-        "skill": run.state.skill,
-        "state": run.state.id,
-        "phase": phase,
-        "target": shown_id(run.aimed_at),
-        "ends": ends,
-    }
+def _announce(actor: Actor, run: Run, phase: str, ends: int | None) -> PhaseEvent:
+    event = PhaseEvent(actor.room.tick, actor.id, run.state.skill, run.state.id, phase, shown_id(run.aimed_at), ends)
     if (hit := run.state.hit) is not None and hit.shape.sizing is not None and phase in (WINDUP, ACTIVE):
         sizes = sizes_of(hit.shape, actor.values, run.target, origin_of(actor, run))
-        event["region"] = shown_shape(sized(hit.shape, sizes))
+        event.region = shown_shape(sized(hit.shape, sizes))
     actor.room.events.append(event)
     return event

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Final
 from castline.game.expressions.rounding import is_below
 from castline.game.specs.game import BLOCKERS
 from castline.game.specs.space import Point, SpaceSpec
+from castline.protocol.generated.compact import MotionEvent
+from castline.protocol.motion import shown_position
 from castline.sim.ai.paths import Paths
 from castline.sim.bounds import clamp
 from castline.sim.life import Life
@@ -129,8 +131,8 @@ class Space:
         for order in sorted(self.changed):
             body = self.changed[order]
             if (motion := (body.vx, body.vy, body.facing)) != body.reported:
-                event = {"tick": room.tick, "event": "motion", "actor": body.actor.id, **body.shown()}
-                room.events.append(event if body.reported else {**event, "placed": True})
+                x, y, placed = shown_position(body.x), shown_position(body.y), None if body.reported else True
+                room.events.append(MotionEvent(room.tick, body.actor.id, x, y, body.vx, body.vy, body.facing, placed))
                 body.reported = motion
         self.changed = {}
 

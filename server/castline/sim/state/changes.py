@@ -5,6 +5,7 @@ This runs once, at the end of a tick. So a value that changes and changes back w
 
 from castline.game.specs.game import BLOCKERS, REPORT
 from castline.protocol.events import Number, plain_number
+from castline.protocol.generated.compact import BlockersEvent, ChannelEvent, StatEvent, TargetEvent
 from castline.sim.actor import Actor
 from castline.sim.skills.blockers import blockers
 
@@ -34,7 +35,7 @@ def report(actor: Actor) -> None:
             _report_channels(actor)
         if actor.target is not actor.reported_target:
             actor.reported_target = actor.target
-            actor.emit("target", {"target": actor.target.id if actor.target else None})
+            actor.room.events.append(TargetEvent(actor.room.tick, actor.id, actor.target.id if actor.target else None))
     if actor.dirty & BLOCKERS:
         _report_blockers(actor)
 
@@ -49,8 +50,7 @@ def _report_stats(actor: Actor) -> None:
     for stat, value in actor.values.items():
         if reported.get(stat) != value:
             reported[stat] = value
-            event = {"tick": room.tick, "event": "stat", "actor": actor.id, "stat": stat, "value": plain_number(value)}
-            room.events.append({**event, "max": highs[stat]} if stat in highs else event)
+            room.events.append(StatEvent(room.tick, actor.id, stat, plain_number(value), highs.get(stat)))
 
 
 def _report_channels(actor: Actor) -> None:
@@ -58,9 +58,7 @@ def _report_channels(actor: Actor) -> None:
     for channel in room.game.channels:
         state = holders.get(channel)
         if state is not actor.reported_holders.get(channel):
-            holder = {"skill": state.skill, "state": state.id} if state else None
-            event = {"tick": room.tick, "event": "channel", "actor": actor.id, "channel": channel, "holder": holder}
-            room.events.append(event)
+            room.events.append(ChannelEvent(room.tick, actor.id, channel, (state.skill, state.id) if state else None))
     actor.reported_holders = holders.copy()
 
 
@@ -71,5 +69,4 @@ def _report_blockers(actor: Actor) -> None:
         message = actor.skills.message_for(found, skill) if found else None
         if (found is not skill.blockers and found != skill.blockers) or message != skill.message:
             skill.blockers, skill.message = found, message
-            event = {"tick": tick, "event": "blockers", "actor": actor.id, "skill": name, "blockers": found.copy()}
-            actor.room.events.append(event if message is None else {**event, "message": message})
+            actor.room.events.append(BlockersEvent(tick, actor.id, name, found.copy(), message))
