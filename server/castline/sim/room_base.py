@@ -112,7 +112,7 @@ class RoomBase:
         actor.awake = True
         self._awake.append(actor)
         self._in_order = False
-        if self.game.watches_targets:
+        if self.game.watches_targets and actor.watchers:
             self._wake_watchers(actor)
 
     def dirty_all(self) -> None:

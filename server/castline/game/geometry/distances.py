@@ -29,3 +29,16 @@ def gap_to_circle(dx: float, dy: float, radius: float) -> float:
     """Return the rounded distance to the edge of a circle whose centre is at (dx, dy), or 0 from inside it."""
     gap = sqrt(dx * dx + dy * dy) - radius
     return rounded(gap) if gap > 0 else 0.0
+
+
+def is_within(dx: float, dy: float, reach: float) -> bool:
+    """Return whether (dx, dy) is no longer than `reach`. Nothing is rounded, so this suits only a first, rough test."""
+    return dx * dx + dy * dy <= reach * reach
+
+
+def is_gap_within(dx: float, dy: float, radius: float, reach: float) -> bool:
+    """Return `gap_to_circle(dx, dy, radius) <= reach`, and take a square root only if it is a near thing."""
+    most = radius + reach
+    if not is_within(dx, dy, most + EDGE):
+        return False
+    return (most > EDGE and is_within(dx, dy, most - EDGE)) or gap_to_circle(dx, dy, radius) <= reach

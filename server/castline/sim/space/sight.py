@@ -12,7 +12,7 @@ from math import inf
 from typing import TYPE_CHECKING, Final
 
 from castline.game.geometry.cover import is_in_sight, is_partly_shown
-from castline.game.geometry.distances import gap_to_circle
+from castline.game.geometry.distances import EDGE, is_gap_within, is_within
 from castline.game.models.fields import CASTING
 from castline.sim.bounds import clamp
 from castline.sim.life import Side
@@ -99,7 +99,7 @@ class Sight:
             return True
         for member in self._members_near(side, x, y, radius, False):
             body = member.body
-            if body is not None and member.sight > 0 and gap_to_circle(x - body.x, y - body.y, radius) <= member.sight:
+            if body is not None and member.sight > 0 and is_gap_within(x - body.x, y - body.y, radius, member.sight):
                 walls = None if through_walls else body.space.opaque_walls
                 if walls is None or is_partly_shown(walls, body.x, body.y, x, y, radius):
                     return True
@@ -109,8 +109,10 @@ class Sight:
         members, space = self.room.census.of_side(side), self.room.space
         if space is None or len(members) <= _SMALL_SIDE:
             return members
-        near = space.grid.around(x, y, radius + (self._max_detects if is_hidden else self._max_sight))
-        return [body.actor for body in near if body.actor.side == side]
+        reach = radius + (self._max_detects if is_hidden else self._max_sight) + EDGE
+        # Leaving out the bodies that are too far spares a visit to their actors.
+        near = space.grid.around(x, y, reach)
+        return [body.actor for body in near if is_within(body.x - x, body.y - y, reach) and body.actor.side == side]
 
 
 def _spots(viewer: Actor, other: Actor) -> bool:
@@ -118,7 +120,7 @@ def _spots(viewer: Actor, other: Actor) -> bool:
     if eye is None or body is None:
         return False
     reach = eye.spec.detects if other.is_hidden else viewer.sight
-    if reach <= 0 or body.gap(eye.x, eye.y) > reach:
+    if reach <= 0 or not is_gap_within(body.x - eye.x, body.y - eye.y, body.radius, reach):
         return False
     walls = eye.space.opaque_walls
     return walls is None or is_in_sight(walls, eye.x, eye.y, body.x, body.y, body.radius)

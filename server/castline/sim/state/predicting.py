@@ -14,6 +14,7 @@ from castline.game.prediction.trees import number
 from castline.game.specs.game import ControllerSpec
 from castline.protocol import limits
 from castline.protocol.clock import Clock
+from castline.protocol.events import in_millionths
 from castline.sim.actor import Actor
 from castline.sim.animation.layer import Layer
 from castline.sim.combat.stats import Modifier
@@ -198,7 +199,7 @@ def _layer(layer: Layer, clock: Clock) -> dict[str, Any]:
     entered = clock.anchor_tick + (active.entered - clock.anchor_time) * clock.tick_rate / clock.speed
     return {
         "clip": None if clip is None else clip.name,
-        "entered": number(round(entered, 6)),
+        "entered": number(in_millionths(entered)),
         "offset": number(active.offset),
         "travelled": number(active.travelled),
         "speed": number(active.speed),
