@@ -35,10 +35,9 @@ def welcomed():
 
 def dense_tick(events, table):
     parts = [tick_start(0, 0, None)]
-    cut = Cutter(NAMES, ["bite"]).cut(events)
-    for actor, form, body in zip(cut.actors, cut.forms, cut.bodies, strict=True):
-        number = table.define(parts, form)
-        parts += head(number, True), actor, body
+    for cut in map(Cutter(NAMES, ["bite"]).cut, events):
+        number = table.define(parts, cut.form)
+        parts += head(number, True), cut.actor, cut.body
     return b"".join(parts)
 
 

@@ -33,15 +33,15 @@ _LARGEST_IN_THOUSANDTHS: Final = 2_000_000
 _Piece = tuple[bytes, bytes]  # An event's form and body.
 
 
-class CutEvents:
-    """Some events in three lists of encoded parts: their actors, their forms, and the values for those forms' holes."""
+class CutEvent:
+    """An event in three encoded parts: its actor, its form, and the values for that form's holes."""
 
-    __slots__ = ("actors", "forms", "bodies")
+    __slots__ = ("actor", "form", "body")
 
-    def __init__(self) -> None:
-        self.actors: list[bytes] = []
-        self.forms: list[bytes] = []
-        self.bodies: list[bytes] = []
+    def __init__(self, actor: bytes, form: bytes, body: bytes) -> None:
+        self.actor = actor
+        self.form = form
+        self.body = body
 
 
 class Cutter:
@@ -57,38 +57,33 @@ class Cutter:
         self._marks: dict[int, bytes] = {}
         self._arrays: dict[int, dict[object, _Piece]] = {code: {} for code in REPEATING_CODES}
         # Small rooms give the same few events over and over, actor and all. These are cut with a single look-up.
-        self._recent: dict[object, tuple[bytes, bytes, bytes]] = {}
+        self._recent: dict[object, CutEvent] = {}
 
-    def cut(self, events: list[Any]) -> CutEvents:
-        cut, recent = CutEvents(), self._recent
-        for event in events:
-            if isinstance(event, tuple):
-                recurs = event[0] in self._arrays and event[1] < _SMALL_ROOM
-            else:
-                recurs = isinstance(event, int) and -_SMALL_MARK < event < _SMALL_MARK
-            parts = recent.get(event) if recurs else None
-            if parts is None:
-                parts = self._parts_of(event)
-                if recurs:
-                    if len(recent) >= _MOST_RECENT:
-                        recent.clear()
-                    recent[event] = parts
-            actor, form, body = parts
-            cut.actors.append(actor)
-            cut.forms.append(form)
-            cut.bodies.append(body)
+    def cut(self, event: Any) -> CutEvent:
+        """Cut a packed event. The result may be shared, so it must not be changed."""
+        if isinstance(event, tuple):
+            recurs = event[1] is not None and event[1] < _SMALL_ROOM and event[0] in self._arrays
+        else:
+            recurs = isinstance(event, int) and -_SMALL_MARK < event < _SMALL_MARK
+        if not recurs:
+            return self._cut_afresh(event)
+        cut = self._recent.get(event)
+        if cut is None:
+            if len(self._recent) >= _MOST_RECENT:
+                self._recent.clear()
+            cut = self._recent[event] = self._cut_afresh(event)
         return cut
 
-    def _parts_of(self, event: Any) -> tuple[bytes, bytes, bytes]:
+    def _cut_afresh(self, event: Any) -> CutEvent:
         if isinstance(event, int):
             step = self._press_step if event < 0 else self._block_step
             number = (event + 1) // step if event < 0 else event // step
-            return _encode(number), self._mark_form(event - number * step, step), b""
+            return CutEvent(_encode(number), self._mark_form(event - number * step, step), b"")
         if isinstance(event, tuple):
             form, body = self._array_piece(event)
-            return _encode(event[1]), form, body
+            return CutEvent(_encode(event[1]), form, body)
         form, body = self._cut_map(MAP_FORM, event)
-        return _pack(event["actor"]), form, body
+        return CutEvent(_pack(event["actor"]), form, body)
 
     def _mark_form(self, first: int, step: int) -> bytes:
         form = self._marks.get(first)

@@ -1,7 +1,7 @@
 """Writes the bytes of ticks: plainly for the two subprotocols of version 1, and as dense ticks for version 2."""
 
 from collections.abc import Iterable
-from typing import Any, Final
+from typing import Any
 
 from castline.host.replication.frames import Audience, Encoder
 from castline.host.replication.report import TickReport
@@ -10,11 +10,9 @@ from castline.host.replication.view import View
 from castline.host.seats.seat import Seat
 from castline.host.served_game import ServedGame
 from castline.protocol.codecs import DENSE, Codec
-from castline.protocol.dense.forms import CutEvents
+from castline.protocol.dense.forms import CutEvent
 from castline.protocol.dense.writing import NO_ACTOR, FormTable, head, tick_start, whole_event, whole_state
 from castline.protocol.events import State
-
-_NO_EVENTS: Final = CutEvents()
 
 
 def encoder_for(codec: Codec, router: Router, served_game: ServedGame) -> Encoder:
@@ -63,12 +61,12 @@ class _PlainAudience(Audience):
 
 
 class _DenseEncoder(Encoder):
-    __slots__ = ("packed", "cut", "kind_starts", "_cutter")
+    __slots__ = ("packed", "_cuts", "kind_starts", "_cutter")
 
     def __init__(self, codec: Codec, router: Router, served_game: ServedGame) -> None:
         super().__init__(codec, router, served_game)
         self.packed: list[Any] = []
-        self.cut = _NO_EVENTS
+        self._cuts: list[CutEvent | None] = []
         self.kind_starts = served_game.kind_starts
         self._cutter = served_game.cutter
 
@@ -77,7 +75,14 @@ class _DenseEncoder(Encoder):
 
     def _encode(self, events: list[Any]) -> None:
         self.packed = events
-        self.cut = self._cutter.cut(events) if events else _NO_EVENTS
+        self._cuts = [None] * len(events)
+
+    def cut(self, index: int) -> CutEvent:
+        """Cuts an event when the first audience asks for it, since under interest most events reach nobody."""
+        cut = self._cuts[index]
+        if cut is None:
+            cut = self._cuts[index] = self._cutter.cut(self.packed[index])
+        return cut
 
 
 class _DenseAudience(Audience):
@@ -97,24 +102,25 @@ class _DenseAudience(Audience):
 
     def _select(self, report: TickReport, new_actors: Iterable[str]) -> bool:
         encoder, forms, private = self._encoder, self._forms, report.private
-        cut, indexes = encoder.cut, self._indexes(report)
+        indexes = self._indexes(report)
         parts: list[bytes] = []
         last_actor = NO_ACTOR
         self._private_places.clear()
-        for place in range(len(cut.forms) if indexes is None else len(indexes)):
+        for place in range(len(encoder.packed) if indexes is None else len(indexes)):
             index = place if indexes is None else indexes[place]
             if private and index in private:
                 parts = [b"".join(parts)]
                 self._private_places.append((len(parts[0]), index))
                 continue
-            actor, number = cut.actors[index], forms.define(parts, cut.forms[index])
+            cut = encoder.cut(index)
+            actor, number = cut.actor, forms.define(parts, cut.form)
             if actor == last_actor:
                 parts.append(head(number, False))
             else:
                 parts.append(head(number, True))
                 parts.append(actor)
                 last_actor = actor
-            parts.append(cut.bodies[index])
+            parts.append(cut.body)
         if new_actors:
             for name in new_actors:
                 forms.define(parts, encoder.kind_starts[self._router.room.actors[name].kind.name].form)

@@ -7,9 +7,10 @@ Every client has a view of its own, so offering each event to each view would co
 keeps the reverse index instead, from an actor to the few views that hold it.
 """
 
+from math import floor
 from typing import Final
 
-from castline.game.geometry.distances import gap_to_circle
+from castline.game.geometry.distances import EDGE, is_gap_within, is_within
 from castline.host.replication.report import TickReport
 from castline.host.replication.view import View, came_into_view, last_spawns, left_view
 from castline.host.seats.seat import Seat
@@ -21,7 +22,6 @@ from castline.sim.actor import Actor
 from castline.sim.life import Side, living
 from castline.sim.objects.world_object import Object
 from castline.sim.room import Room
-from castline.sim.space.grid import Cell
 from castline.sim.space.space import Space
 
 _BLOWS: Final = frozenset(("hit", "effect", "death", "revive"))
@@ -43,10 +43,7 @@ class InterestView(View):
         self.opponents: dict[Actor, int] = {}  # The other parties to recent blows, with the tick when each lapses.
 
     def reaches(self, x: float, y: float, radius: float, reach: float) -> bool:
-        dx, dy, most = x - self.x, y - self.y, reach + radius
-        if abs(dx) > most + 1 or abs(dy) > most + 1:  # Most candidates are ruled out before the exact test.
-            return False
-        return gap_to_circle(dx, dy, radius) <= reach
+        return is_gap_within(x - self.x, y - self.y, radius, reach)
 
 
 class Interests:
@@ -57,7 +54,7 @@ class Interests:
 
     __slots__ = (
         "sight", "views", "_room", "_space", "_reach", "_leaving_reach", "_viewers", "_spawns", "_for_all",
-        "_for_allies", "_object_cells", "_wide_objects", "_surveyed", "_is_resting",
+        "_for_allies", "_object_strips", "_wide_objects", "_surveyed", "_is_resting",
     )  # fmt: skip
 
     def __init__(self, room: Room, space: Space, reach: float, sight: View | None) -> None:
@@ -74,7 +71,7 @@ class Interests:
         self._surveyed = -2
         self._for_all: dict[str, Actor] = {}
         self._for_allies: dict[Side, dict[str, Actor]] = {}
-        self._object_cells: dict[Cell, list[Object]] = {}
+        self._object_strips: dict[int, list[Object]] = {}
         self._wide_objects: list[Object] = []
 
     def view_for(self, seat: Seat, own: Actor | None) -> InterestView:
@@ -82,7 +79,8 @@ class Interests:
         if view is None:
             view = self.views[seat] = InterestView(seat, own)
             self._survey()
-            view.actors, view.objects = self._wanted_actors(view), self._wanted_objects(view)
+            self._add_actors(view, self._recentre(view))
+            view.objects = self._wanted_objects(view)
             for name in view.actors:
                 self._show(view, name)
         return view
@@ -111,16 +109,16 @@ class Interests:
         self._note_blows(events)
         for view in self.views.values():
             view.follows, view.known_objects = view.seat.follows, view.objects
-            before, now = view.actors, self._wanted_actors(view)
-            view.actors, view.objects = now, self._wanted_objects(view)
-            for name, actor in before.items():
-                if name not in now and visible.get(name) is actor:
-                    self._hide(view, name)
-                    view.indexes.append(report.add_made(left_view(tick, name)))
-            for name, actor in now.items():
-                if name not in before and name not in spawns:
-                    self._show(view, name)
-                    view.fresh[name] = None
+            tied = self._recentre(view)
+            view.objects = self._wanted_objects(view)
+            for actor in self._drop_actors(view, tied):
+                if visible.get(actor.id) is actor:
+                    self._hide(view, actor.id)
+                    view.indexes.append(report.add_made(left_view(tick, actor.id)))
+            for actor in self._add_actors(view, tied):
+                if actor.id not in spawns:
+                    self._show(view, actor.id)
+                    view.fresh[actor.id] = None
                     view.indexes.append(report.add_made(came_into_view(tick, actor)))
         for index in by_sight:
             self.offer(report, index)
@@ -134,8 +132,7 @@ class Interests:
                 shown = view.censored(event) if view.knows(actor) else view.without_actor(event)
                 view.indexes.append(report.index_of(shown, index))
         elif name == "object":
-            fields = event.as_map()
-            _give(report, index, [view for view in self.views.values() if self._shows_object(report, view, fields)])
+            _give(report, index, self._viewers_of_object(report, event.as_map()))
         elif actor is None:
             _give(report, index, list(self.views.values()))
         else:
@@ -161,7 +158,7 @@ class Interests:
         return self._room.actors if self.sight is None else self.sight.actors
 
     def _survey(self) -> None:
-        """Lists the actors that are sent at any distance, and files the objects in cells as wide as a view's reach."""
+        """Lists the actors that are sent at any distance, and files the objects in strips as wide as a view's reach."""
         room, visible, side = self._room, self._visible_actors(), self._leaving_reach
         if self._surveyed == room.tick:
             return
@@ -174,12 +171,12 @@ class Interests:
                 for actor in members:
                     if actor.id in visible:
                         self._for_allies.setdefault(actor.side, {})[actor.id] = actor
-        self._object_cells, self._wide_objects = {}, []
+        self._object_strips, self._wide_objects = {}, []
         for obj in (self._space.objects.live if self.sight is None else self.sight.objects).values():
             if obj.radius() > side / 2:
                 self._wide_objects.append(obj)
             else:
-                self._object_cells.setdefault((int(obj.x // side), int(obj.y // side)), []).append(obj)
+                self._object_strips.setdefault(floor(obj.x / side), []).append(obj)
 
     def _subjects(self, view: InterestView) -> list[Actor]:
         """Returns the seat's own actor and then the actor that it follows, leaving out one that the side cannot see."""
@@ -206,46 +203,68 @@ class Interests:
                     for view in views[one]:
                         view.opponents[visible[other]] = until
 
-    def _wanted_actors(self, view: InterestView) -> dict[str, Actor]:
-        """Moves the view's centre, and returns the actors that belong in the view now."""
-        visible, subjects = self._visible_actors(), self._subjects(view)
+    def _recentre(self, view: InterestView) -> list[dict[str, Actor]]:
+        """Moves the view's centre, and returns the groups of actors that belong in the view at any distance."""
+        visible = self._visible_actors()
         if view.opponents:
             view.opponents = {actor: until for actor, until in view.opponents.items() if until > self._room.tick}
-        wanted, tied = self._for_all.copy(), list(view.opponents)
-        for subject in subjects:
-            tied += _with_targets(subject)
+        groups, involved = [self._for_all], list(view.opponents)
+        for subject in self._subjects(view):
+            involved += _with_targets(subject)
             if subject.side in self._for_allies:
-                wanted.update(self._for_allies[subject.side])
+                groups.append(self._for_allies[subject.side])
             if subject.body is not None:
                 view.has_centre, view.x, view.y = True, subject.body.x, subject.body.y
-        if not view.has_centre:
-            if view.seat.follows is None:  # A player who has never had a body has no place to be near.
-                return visible.copy()
-        else:
-            before, has_fog = view.actors, self.sight is not None
-            for body in self._space.grid.around(view.x, view.y, self._leaving_reach):
-                if view.reaches(body.x, body.y, body.radius, self._leaving_reach):
-                    actor = body.actor
-                    is_near = before.get(actor.id) is actor or view.reaches(body.x, body.y, body.radius, self._reach)
-                    if is_near and (not has_fog or actor.id in visible):
-                        wanted[actor.id] = actor
-        for actor in tied:
-            if visible.get(actor.id) is actor:
-                wanted[actor.id] = actor
-        return wanted
+        if not view.has_centre and view.seat.follows is None:
+            return [visible]  # A player who has never had a body has no place to be near.
+        groups.append({actor.id: actor for actor in involved if visible.get(actor.id) is actor})
+        return groups
+
+    def _drop_actors(self, view: InterestView, tied: list[dict[str, Actor]]) -> list[Actor]:
+        """Takes out of the view the actors that no longer belong in it, and returns them."""
+        dropped = []
+        for actor in view.actors.values():
+            body = actor.body
+            if body is not None and view.has_centre and view.reaches(body.x, body.y, body.radius, self._leaving_reach):
+                stays = not actor.is_gone and (self.sight is None or actor.id in self.sight.actors)
+            else:
+                stays = any(group.get(actor.id) is actor for group in tied)
+            if not stays:
+                dropped.append(actor)
+        for actor in dropped:
+            del view.actors[actor.id]
+        return dropped
+
+    def _add_actors(self, view: InterestView, tied: list[dict[str, Actor]]) -> list[Actor]:
+        """Puts in the view the actors that belong in it and are not there yet, and returns them."""
+        held, added = view.actors, []
+        if view.has_centre:
+            for body in self._space.grid.around(view.x, view.y, self._reach):
+                if view.reaches(body.x, body.y, body.radius, self._reach):
+                    name = body.actor.id
+                    if name not in held and (self.sight is None or name in self.sight.actors):
+                        held[name] = body.actor
+                        added.append(body.actor)
+        for group in tied:
+            for name, actor in group.items():
+                if name not in held:
+                    held[name] = actor
+                    added.append(actor)
+        return added
 
     def _wanted_objects(self, view: InterestView) -> dict[int, Object]:
-        cells, side = self._object_cells, self._leaving_reach
+        strips, side = self._object_strips, self._leaving_reach
         candidates = self._wide_objects.copy()
         if not view.has_centre:
-            candidates += [obj for objects in cells.values() for obj in objects]
+            candidates += [obj for objects in strips.values() for obj in objects]
             return {obj.uid: obj for obj in candidates} if view.seat.follows is None else {}
-        if cells:
-            reach = 1.5 * side  # An object in a cell has a radius of at most half a side.
-            for column in range(int((view.x - reach) // side), int((view.x + reach) // side) + 1):
-                for row in range(int((view.y - reach) // side), int((view.y + reach) // side) + 1):
-                    if (objects := cells.get((column, row))) is not None:
-                        candidates += objects
+        if strips:
+            reach = 1.5 * side + EDGE  # An object in a strip has a radius of at most half a side.
+            for strip in range(floor((view.x - reach) / side), floor((view.x + reach) / side) + 1):
+                if (objects := strips.get(strip)) is not None:
+                    for obj in objects:
+                        if is_within(obj.x - view.x, obj.y - view.y, reach):
+                            candidates.append(obj)
         return {
             obj.uid: obj
             for obj in candidates
@@ -273,20 +292,31 @@ class Interests:
                 if is_new:
                     self._show(view, actor)
 
-    def _shows_object(self, report: TickReport, view: InterestView, event: Event) -> bool:
-        """Returns whether a view gets an object's event, and updates its `known_objects` to match."""
-        uid, known = event["uid"], view.known_objects
-        if event["change"] == "made" and uid in view.objects:
-            known[uid] = view.objects[uid]
-        if event["change"] != "ended":
-            return uid in known
-        if known.pop(uid, None) is not None:
-            return True
-        # A fast shot can come from outside and land within one tick, and its impact is still to be drawn.
-        if "by_sight" in event or not (view.has_centre and view.reaches(event["x"], event["y"], 0, self._reach)):
-            return False
-        view.indexes.append(report.add_made(without_unknown({**event, "change": "made", "by_sight": True}, view.shown)))
-        return True
+    def _viewers_of_object(self, report: TickReport, event: Event) -> list[InterestView]:
+        """Returns the views that get an object's event, and updates their `known_objects` to match."""
+        uid, views = event["uid"], self.views.values()
+        if event["change"] == "ended":
+            return self._viewers_of_end(report, event)
+        if event["change"] == "made":
+            for view in views:
+                if uid in view.objects:
+                    view.known_objects[uid] = view.objects[uid]
+        return [view for view in views if uid in view.known_objects]
+
+    def _viewers_of_end(self, report: TickReport, event: Event) -> list[InterestView]:
+        uid, has_landed, viewers = event["uid"], "by_sight" not in event, []
+        x: float = event.get("x", 0.0)
+        y: float = event.get("y", 0.0)
+        for view in self.views.values():
+            if uid in view.known_objects:
+                del view.known_objects[uid]
+                viewers.append(view)
+            elif has_landed and view.has_centre and view.reaches(x, y, 0, self._reach):
+                # A fast shot can come from outside and land within one tick, and its impact is still to be drawn.
+                made = without_unknown({**event, "change": "made", "by_sight": True}, view.shown)
+                view.indexes.append(report.add_made(made))
+                viewers.append(view)
+        return viewers
 
 
 def _with_targets(actor: Actor) -> list[Actor]:
