@@ -4,12 +4,17 @@ Only a seat that asked for them in its `join` has a `PredictionFeed`. The feed l
 the actor was awake, and sends the entries of the state that changed. So a sleeping actor costs no bytes.
 """
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, Final
+
+import msgpack
 
 from castline.game.prediction.rules import Rules
 from castline.host.served_game import ServedGame
 from castline.sim.actor import Actor
 from castline.sim.state.predicting import Parts, outside_values, prediction_state, rules_key
+
+_pack: Final[Callable[[object], bytes]] = msgpack.Packer().pack
 
 
 class PredictionFeed:
@@ -21,7 +26,8 @@ class PredictionFeed:
         self._served_game = served_game
         self._key: object = None
         self._rules: Rules | None = None
-        self._sent: Parts = {}
+        # Each part is kept packed. As maps and lists it would be spread over memory that has left the CPU's cache.
+        self._sent: dict[str, bytes] = {}
         self._outside: list[float] = []
 
     def next_message(self, actor: Actor, was_awake: bool) -> dict[str, Any] | None:
@@ -38,18 +44,21 @@ class PredictionFeed:
         if rules is None or key != self._key:
             rules = self._rules = self._served_game.rules_of(actor)
             self._key, self._sent, message["rules"] = key, {}, rules.data
-        state = prediction_state(actor, rules)
-        message["state"] = changes = _changes(self._sent, state)
-        self._sent = state
+        message["state"] = changes = self._catch_up(prediction_state(actor, rules))
         return message if changes else None
 
-
-def _changes(old: Parts, new: Parts) -> Parts:
-    """Returns the entries that differ, part by part. An entry that has gone is None."""
-    changes: Parts = {}
-    for name, part in new.items():
-        before = old.get(name, {})
-        if part != before:
-            changed = {key: value for key, value in part.items() if before.get(key) != value}
-            changes[name] = changed | {key: None for key in before if key not in part}
-    return changes
+    def _catch_up(self, state: Parts) -> Parts:
+        """Notes `state` as sent, and returns the entries that differed, part by part. One that has gone is None."""
+        changes: Parts = {}
+        for name, part in state.items():
+            now, sent = _pack(part) if part else b"", self._sent.get(name, b"")
+            if now != sent:
+                self._sent[name] = now
+                before: dict[str, Any] = msgpack.unpackb(sent) if sent else {}
+                changed = {key: value for key, value in part.items() if before.get(key) != value}
+                for key in before:
+                    if key not in part:
+                        changed[key] = None
+                if changed:
+                    changes[name] = changed
+        return changes

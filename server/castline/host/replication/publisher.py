@@ -117,6 +117,8 @@ class Publisher:
     def prepare(self, events: list[Emitted]) -> TickReport:
         """Routes and encodes a tick's events, ready for `send`. The journal reuses the packed events in the report."""
         report = self._router.route(events)
+        if self._feeds:
+            self._queue_predictions()
         for encoder in self._encoders.values():
             encoder.build(report)
         # Only a welcome needs the report later. Freeing it at once lets the next room reuse cached memory.
@@ -124,8 +126,6 @@ class Publisher:
         return report
 
     def send(self) -> None:
-        if self._feeds:
-            self._send_predictions()
         writes = Writes()
         for encoder in self._encoders.values():
             for audience in encoder.audiences.values():
@@ -160,8 +160,11 @@ class Publisher:
                 for seat in audience.seats:
                     seat.flush(writes)
 
-    def _send_predictions(self) -> None:
-        """Writes each predicting seat its actor's changes, ahead of the frame of the tick that made them."""
+    def _queue_predictions(self) -> None:
+        """Gives each predicting seat its actor's changes, which `send` writes ahead of the tick that made them.
+
+        This is done before any socket is written, while the actors are still in the CPU's cache.
+        """
         room = self._room
         if room.played == room.tick:
             awake = set(room.last_awake)
