@@ -8,7 +8,6 @@ import random
 import statistics
 import sys
 import time
-from collections import Counter
 from dataclasses import dataclass
 from math import sqrt
 from pathlib import Path
@@ -116,14 +115,22 @@ def simulate(kit: str, ticks: int) -> tuple[float, float, float]:
     """
     sizes = ACTORS, 10 * ACTORS
     rooms = [Room(load_game(Document(Path(kit), crowded(kit, size, size))).game) for size in sizes]
-    spent, events = [0.0, 0.0], Counter[str]()
+    spent, all_hits = [0.0, 0.0], 0
     for start in range(-_WARM_UP_TICKS, ticks, 30):
         for index, room in enumerate(rooms):
             began = time.process_time()
-            counts = Counter(event["event"] for _ in range(30) for event in room.step())
+            hits = sum(_hits_in_next_tick(room) for _ in range(30))
             spent[index] += time.process_time() - began if start >= 0 else 0
-            events += counts if start >= 0 and index == 0 else Counter()
-    return spent[0] * 30 / ticks, spent[1] * 30 / ticks, events["hit"] * 30 / ticks / ACTORS
+            all_hits += hits if start >= 0 and index == 0 else 0
+    return spent[0] * 30 / ticks, spent[1] * 30 / ticks, all_hits * 30 / ticks / ACTORS
+
+
+def _hits_in_next_tick(room: Room) -> int:
+    """Run a tick as the server does, which collects no garbage until the tick's events have been freed."""
+    gc.disable()
+    hits = sum(event.event == "hit" for event in room.advance())
+    gc.enable()
+    return hits
 
 
 def print_served(core: int, runs: int, seconds: int, build: Path | None) -> bool:
