@@ -70,11 +70,18 @@ async def test_a_misprediction_is_marked_and_the_switch_turns_prediction_off(vis
         await page.evaluate("""() => {
             window.heard = [];
             room.on("*", ({ event, skill, phase }) => heard.push([event, skill, phase].join(" ").trim()));
-            // The client has not measured this delay yet, so the press reaches the server later than it expects.
-            document.getElementById("delay").value = 300;
-            room.use("parry");
+            // The client has not measured the new delay yet, so the press arrives on another tick than it expects.
+            // On a busy machine its guess can be right by chance, so the press is repeated.
+            const delay = document.getElementById("delay");
+            const press = () => {
+                delay.value = 300 - delay.value;
+                room.use("parry");
+            };
+            press();
+            window.pressing = setInterval(press, 3000);
         }""")
         await holds(page, "heard.includes('run_retimed parry') || heard.includes('run_rejected parry')")
+        await page.evaluate("clearInterval(pressing)")
         await page.click("#timeline-pause")
         await drawn_at(page, "mispredicted", "timeline")
         await page.get_by_text("Prediction").click()  # A click on the label must leave the keys to the game too.
