@@ -6,6 +6,7 @@ import random
 import pytest
 
 from castline.game.compile.effects import hit_of
+from castline.game.geometry.distances import gap_to_circle, is_gap_within
 from castline.game.models.effects import HitModel
 from castline.protocol.limits import RoomLimits
 from castline.sim.space.hits import touched
@@ -106,6 +107,31 @@ def test_a_shape_touches_the_bodies_that_it_overlaps(shape):
             outcomes.append(bool(touched(play.room.space, compiled, (50, 0, math.degrees(turn)), None, ())))
             assert outcomes[-1] == (gap < 0)
     assert set(outcomes) == {True, False}
+
+
+def test_the_grid_finds_each_near_body_once_while_bodies_move_and_leave():
+    dice, play = random.Random(0), apart()
+    play.at(2, *(do("spawn", f"a{number}", kind="hero", at=[0, 0]) for number in range(300)))
+    room = play.room
+    for spread in (5, 90, 20, 90):
+        moves = [do("place", name, at=[dice.uniform(-spread, spread) for _ in "xy"]) for name in room.actors]
+        room.step(moves + [do("despawn", name) for name in dice.sample(list(room.actors), 60)])
+        bodies = [actor.body for actor in room.actors.values()]
+        for reach in (0, 3, 17, 60, math.inf) * 8:
+            x, y = dice.uniform(-spread, spread), dice.uniform(-spread, spread)
+            found = room.space.grid.around(x, y, reach)
+            assert len(found) == len(set(found))
+            assert {body for body in bodies if body.gap(x, y) <= reach} <= set(found) <= set(bodies)
+            assert all(max(abs(body.x - x), abs(body.y - y)) <= reach + 0.5 + room.space.spec.cell for body in found)
+
+
+@pytest.mark.parametrize("reach", [0, 1e-7, 3, 15, 1e6])
+def test_the_quick_test_of_a_gap_agrees_with_the_rounded_gap(reach):
+    for radius in (0, 0.4):
+        for beyond in (-1, -2e-5, -6e-7, 0, 4e-7, 6e-7, 2e-5, 1):
+            distance = max(0, reach + radius + beyond)
+            offset = 0.6 * distance, -0.8 * distance
+            assert is_gap_within(*offset, radius, reach) == (gap_to_circle(*offset, radius) <= reach)
 
 
 def test_the_grid_misses_no_body_along_a_line():
