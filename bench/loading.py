@@ -1,5 +1,6 @@
 """Measures how long a game of 300 kinds from a spreadsheet and 300 skills takes to load."""
 
+import argparse
 import io
 import json
 import statistics
@@ -95,4 +96,5 @@ def main() -> int:
 
 
 if __name__ == "__main__":
+    argparse.ArgumentParser(prog="python -m bench.loading", description=__doc__).parse_args()
     sys.exit(main())

@@ -1,5 +1,6 @@
 """Measures the browser playground in Chromium: its frame rate with 50 actors, and its prediction at 150 ms of delay."""
 
+import argparse
 import asyncio
 import shutil
 import statistics
@@ -95,4 +96,5 @@ async def main() -> int:
 
 
 if __name__ == "__main__":
+    argparse.ArgumentParser(prog="python -m bench.page", description=__doc__).parse_args()
     sys.exit(asyncio.run(main()))

@@ -1,5 +1,6 @@
 """Kills a server with 64 rooms in play, restarts it, and measures how long it takes to recover the rooms."""
 
+import argparse
 import asyncio
 import statistics
 import sys
@@ -50,4 +51,5 @@ async def main() -> int:
 
 
 if __name__ == "__main__":
+    argparse.ArgumentParser(prog="python -m bench.recovery", description=__doc__).parse_args()
     sys.exit(uvloop.run(main()))

@@ -1,5 +1,6 @@
 """Looks for leaks: opens and closes rooms for ten minutes, and checks the server's memory, open files and disk use."""
 
+import argparse
 import asyncio
 import os
 import random
@@ -72,4 +73,5 @@ async def main() -> int:
 
 
 if __name__ == "__main__":
+    argparse.ArgumentParser(prog="python -m bench.soak", description=__doc__).parse_args()
     sys.exit(uvloop.run(main()))
